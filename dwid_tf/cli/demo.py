@@ -1,0 +1,50 @@
+"""Try everything on synthetic handwriting, in about a minute.
+
+dwid demo --output=demo
+"""
+
+import contextlib
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from dwid_tf.cli import run_command
+from dwid_tf.ink.manifest import read_manifest
+from dwid_tf.ink.synthetic import write_corpus
+from dwid_tf.publishing import new_folder
+from dwid_tf.settings import setting
+
+_WRITERS, _PAGES = 6, 8
+_RECIPE = "--level=2 --dropout=0,0,0,0 --drop_segment=0.25 --batch_size=50 --steps=150"
+_OUTPUTS = ("ink", "ink.csv", "records", "model", "report", "page.png")
+
+
+@dataclass(frozen=True)
+class Flags:
+    output: Path | None = setting(None, "Keep the ink, the model and the report in this folder.")
+    overwrite: bool = setting(False, "Replace an earlier demo there.")
+
+
+def run(flags: Flags) -> None:
+    with contextlib.ExitStack() as stack:
+        folder = flags.output or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        draft = stack.enter_context(new_folder(folder, _OUTPUTS, flags.overwrite))
+        stack.enter_context(contextlib.chdir(draft))
+        write_corpus(Path("ink"), _WRITERS, _PAGES)
+        print(f"Wrote {_PAGES} pages for each of {_WRITERS} synthetic writers.")
+        _show("manifest ink --output=ink.csv")
+        _show("build-records --input=ink.csv --output=records")
+        _show(f"train --records=records --model_dir=model {_RECIPE}")
+        _show("evaluate --model=model --input=ink.csv --output=report")
+        page = next(row.path for row in read_manifest(Path("ink.csv")) if row.split == "test")
+        _show(f"inspect {page} --plot=page.png")
+        _show(f"identify --model=model --top=3 {page}")
+    print("\nThis ink is synthetic, so the figures say nothing about real handwriting.")
+    if flags.output:
+        print(f"Everything is in {flags.output}.")
+
+
+def _show(command: str) -> None:
+    print(f"\n$ dwid {command}", flush=True)
+    name, *arguments = command.split()
+    run_command(name, arguments)

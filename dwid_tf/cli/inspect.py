@@ -1,0 +1,64 @@
+"""Summarise ink files, and draw how they are segmented.
+
+dwid inspect page.inkml --plot=page.png
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from dwid_tf.cli.operands import Document, read_operands
+from dwid_tf.errors import DwidError
+from dwid_tf.ink.formats.source import ReadOptions
+from dwid_tf.publishing import new_file
+from dwid_tf.segmentation import Segmentation
+from dwid_tf.settings import setting
+
+OPERANDS = "one or more ink files"
+
+_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+_MAX_PLOTTED = 24
+
+
+@dataclass(frozen=True)
+class Flags:
+    json: bool = setting(False, "Print one JSON object for each document.")
+    plot: Path | None = setting(None, "Draw lines, corners and pseudo-characters in this file.")
+    overwrite: bool = setting(False, "Replace an existing picture.")
+    reading: ReadOptions = ReadOptions()
+    segmentation: Segmentation = Segmentation()
+
+
+def run(flags: Flags, files: list[str]) -> None:
+    if flags.plot and flags.plot.suffix.lower() not in _PICTURE_SUFFIXES:
+        raise DwidError(f"--plot must end in one of {', '.join(_PICTURE_SUFFIXES)}")
+    with read_operands(files, flags.reading) as documents:
+        plotted = []
+        for document in documents:
+            print((_as_json if flags.json else _as_text)(document))
+            if flags.plot:
+                plotted.append((document.title, document.ink))
+            if len(plotted) > _MAX_PLOTTED:
+                raise DwidError(f"--plot draws at most {_MAX_PLOTTED} documents")
+        if flags.plot and plotted:
+            from dwid_tf.segmentation.plot import plot_segmentation
+
+            with new_file(flags.plot, flags.overwrite) as draft:
+                plot_segmentation(plotted, draft, flags.segmentation)
+
+
+def _as_json(document: Document) -> str:
+    ink = document.ink
+    counts = {"strokes": len(ink.stroke_starts), "points": len(ink.xy)}
+    channels = {"channels": ["x", "y", *ink.channels]}
+    return json.dumps(document.fields | {"writer": ink.writer} | counts | channels)
+
+
+def _as_text(document: Document) -> str:
+    ink = document.ink
+    duration = f" in {ink.channels['time'].max():.1f} s" if "time" in ink.channels else ""
+    return (
+        f"{document.title}: {f'writer {ink.writer}' if ink.writer else 'no writer named'}, "
+        f"{len(ink.stroke_starts):,} strokes, {len(ink.xy):,} points{duration} "
+        f"({', '.join(['x', 'y', *ink.channels])})"
+    )

@@ -1,0 +1,50 @@
+"""The ink files that follow a command's flags."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from dwid_tf.errors import DwidError, InkError
+from dwid_tf.ink.formats.source import ReadOptions
+from dwid_tf.ink.ink import Ink
+from dwid_tf.ink.reading import read_quietly
+
+_log = logging.getLogger(__name__)
+
+
+class Document(NamedTuple):
+    """Ink, and its file as the user typed it."""
+
+    file: str
+    ink: Ink
+
+    @property
+    def title(self) -> str:
+        return f"{self.file} [{self.ink.part}]" if self.ink.part else self.file
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {"file": self.file} | ({"part": self.ink.part} if self.ink.part else {})
+
+
+@contextmanager
+def read_operands(files: list[str], options: ReadOptions) -> Iterator[Iterator[Document]]:
+    """Yield the documents of the good files, then fail for the bad ones."""
+    failures = []
+
+    def documents() -> Iterator[Document]:
+        for file in files:
+            try:
+                inks = read_quietly(Path(file), options)
+            except InkError as error:
+                failures.append(str(error))
+                continue
+            for note in inks[0].notes:
+                _log.warning("%s: %s", file, note)
+            yield from (Document(file, ink) for ink in inks)
+
+    yield documents()
+    if failures:
+        raise DwidError("\n       ".join(failures))

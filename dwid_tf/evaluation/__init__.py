@@ -1,0 +1,1 @@
+"""Measuring a method on a manifest: protocols, metrics and the report."""

@@ -1,0 +1,151 @@
+"""From a manifest or a folder to labelled samples."""
+
+import logging
+import os
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from dwid_tf.errors import DwidError
+from dwid_tf.ink import naming
+from dwid_tf.ink.bulk import Importer, name_some
+from dwid_tf.ink.ink import Ink
+from dwid_tf.ink.manifest import Sample, read_manifest
+from dwid_tf.ink.reading import EXTENSIONS
+
+_log = logging.getLogger(__name__)
+
+
+class _Found(NamedTuple):
+    """A document in a folder, and the writer that it or its corpus declares."""
+
+    path: Path
+    part: str | None
+    declared: str | None
+
+
+def list_samples(corpus: Path, importer: Importer) -> list[Sample]:
+    """The rows of a manifest, or of a folder as if it had one without splits."""
+    return scan_folder(corpus, importer) if corpus.is_dir() else read_manifest(corpus)
+
+
+def scan_folder(folder: Path, importer: Importer) -> list[Sample]:
+    """Find the ink under a folder, each piece once, and decide whose it is."""
+    if not folder.is_dir():
+        raise DwidError(f"{folder} is not a folder")
+    found = _documents(_ink_files(folder), importer)
+    if not found:
+        raise DwidError(f"{folder} holds no ink")
+    samples = []
+    writers = _writers(found, folder, importer.options.writer_from)
+    for (path, part, _), writer in zip(found, writers, strict=True):
+        if writer:
+            document = naming.document_of(path.relative_to(folder), part)
+            samples.append(Sample(path, writer, None, document, naming.site_of(path)[0], part))
+        elif any(writers):
+            importer.leave_out(f"{path}: nothing says who wrote it")
+    if not samples:
+        raise DwidError(
+            f"nothing says who wrote the ink in {folder}: give each writer a folder, "
+            "pass --writer_from, or write a manifest"
+        )
+    return samples if importer.options.writer_from not in (None, "file") else _told_apart(samples)
+
+
+def _ink_files(folder: Path) -> list[Path]:
+    files, seen = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        files += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
+    others = [path for path in files if path.suffix.lower() not in EXTENSIONS]
+    forgeries = [path for path in files if naming.forged_writer(path.name)]
+    for passed_over, reason in ((others, "not named like ink"), (forgeries, "forgeries")):
+        if passed_over:
+            _log.warning("passed over as %s: %s", reason, name_some(passed_over))
+    return sorted(set(files) - {*others, *forgeries})
+
+
+def _origin(ink: Ink) -> tuple[str | None, str | None]:
+    return ink.source, ink.writer
+
+
+def _documents(paths: list[Path], importer: Importer) -> list[_Found]:
+    """Where several files lead to the same ink, as UNIPEN's do, keep one that has its header."""
+    by_ink: dict[tuple[str, str | None], _Found] = {}
+    for path, documents in importer.read_files(paths, _origin, skip_bad=True):
+        for part, (source, writer) in documents.items():
+            key = os.path.realpath(source or path), part
+            if key not in by_ink or (source != str(path) and str(by_ink[key].path) == source):
+                by_ink[key] = _Found(path, part, writer or naming.iam_line_writer(path))
+    return list(by_ink.values())
+
+
+def _writers(found: list[_Found], root: Path, writer_from: str | None) -> list[str | None]:
+    declared = [each.declared for each in found]
+    if writer_from == "file":
+        return declared
+    if writer_from not in (None, "folder"):
+        return _matched_in_paths(found, root, str(writer_from))
+    folders = _writer_folders(found, root)
+    if writer_from == "folder":
+        return folders
+    if not _folders_are_writers(found, folders):
+        return declared
+    for each, folder in zip(found, folders, strict=True):
+        if each.declared and folder and each.declared.casefold() != folder.casefold():
+            raise DwidError(
+                f"{each.path} says its writer is {each.declared}, but its folder says {folder}; "
+                "pass --writer_from=file or --writer_from=folder"
+            )
+    return [folder or each.declared for each, folder in zip(found, folders, strict=True)]
+
+
+def _matched_in_paths(found: list[_Found], root: Path, expression: str) -> list[str | None]:
+    try:
+        pattern = re.compile(expression)
+    except re.error as error:
+        raise DwidError(f"--writer_from is not file, folder or an expression: {error}") from None
+    matches = (pattern.search(each.path.relative_to(root).as_posix()) for each in found)
+    return [match[min(pattern.groups, 1)] if match else None for match in matches]
+
+
+def _writer_folders(found: list[_Found], root: Path) -> list[str | None]:
+    """Each file's folder, at the first level where the paths part ways."""
+    parents = [each.path.relative_to(root).parent.parts for each in found]
+    shared = len(Path(os.path.commonpath([Path(*parts) for parts in parents])).parts)
+    level = shared if any(len(parts) > shared for parts in parents) else shared - 1
+    return [parts[level] if 0 <= level < len(parts) else None for parts in parents]
+
+
+def _folders_are_writers(found: list[_Found], folders: list[str | None]) -> bool:
+    """Folders are taken for writers unless most of them plainly hold several, as tasks do."""
+    if any(naming.is_iam_line(each.path) for each in found):
+        return False
+    declared_in = defaultdict(set)
+    for each, folder in zip(found, folders, strict=True):
+        if each.declared:
+            declared_in[folder].add(each.declared)
+    if any(folder in writers for folder, writers in declared_in.items()):
+        return True
+    mixed = sum(len(writers) > 1 for writers in declared_in.values())
+    return 2 * mixed <= len(declared_in)
+
+
+def _told_apart(samples: list[Sample]) -> list[Sample]:
+    """Prefix the ids, such as `0`, that unrelated sites each gave to someone."""
+    families = [naming.site_of(sample.path)[1] for sample in samples]
+    users = defaultdict(set)
+    for sample, family in zip(samples, families, strict=True):
+        users[sample.writer].add(family)
+    return [
+        replace(sample, writer=f"{family}:{sample.writer}")
+        if family and len(users[sample.writer]) > 1
+        else sample
+        for sample, family in zip(samples, families, strict=True)
+    ]

@@ -1,0 +1,33 @@
+"""Writing InkML that reads back with every channel unchanged."""
+
+import numpy as np
+from lxml import etree
+from lxml.builder import ElementMaker
+
+from dwid_tf.errors import InkError
+from dwid_tf.ink.ink import Ink
+
+_NAMESPACE = "http://www.w3.org/2003/InkML"
+_CHANNELS = {
+    "x": {"name": "X"},
+    "y": {"name": "Y", "orientation": "+ve"},
+    "time": {"name": "T", "units": "s"},
+    "pressure": {"name": "F", "min": "0", "max": "1"},
+    "azimuth": {"name": "OA", "units": "deg"},
+    "altitude": {"name": "OE", "units": "deg"},
+}
+
+
+def to_inkml(ink: Ink) -> bytes:
+    """An InkML document with the ink's points, channels and writer."""
+    make = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
+    columns = {"x": ink.xy[:, 0], "y": ink.xy[:, 1], **ink.channels}
+    root = make.ink(make.context(make.traceFormat(*(make.channel(_CHANNELS[c]) for c in columns))))
+    if ink.writer is not None:
+        try:
+            root.append(make.annotation(ink.writer, type="writer"))
+        except ValueError:
+            raise InkError(f"XML cannot hold the name {ink.writer!r}") from None
+    for stroke in np.split(np.column_stack(list(columns.values())), ink.stroke_starts[1:]):
+        root.append(make.trace(",".join(" ".join(map(repr, row)) for row in stroke.tolist())))
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)

@@ -1,0 +1,141 @@
+"""Ink inside PowerPoint, Word and Excel files.
+
+Each piece of ink is an InkML part with coordinates of its own; the slide or page says where
+it lies. A slide is one document, and so is a Word file.
+"""
+
+import io
+import lzma
+import posixpath
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from dwid_tf.errors import InkError, NoInkError
+from dwid_tf.ink.formats import inkml
+from dwid_tf.ink.formats.source import Source, check_size, to_numbers
+from dwid_tf.ink.formats.xml import Element, parse_xml
+from dwid_tf.ink.ink import Floats, Ink, check_point_count
+from dwid_tf.ink.layout import combine, stack
+
+_INK_PART = re.compile(r"(ppt|word|xl)/ink/[^/]+\.xml")
+_RELATIONSHIPS = re.compile(r"(.*)/_rels/([^/]+\.xml)\.rels")
+_RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_EMU_PER_MM = 36_000
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+
+
+class _Placement(NamedTuple):
+    owner: str  # the slide or document
+    block: Element | None  # the Word paragraph that the position is measured from
+    centre: Floats  # in millimetres
+
+
+def matches(source: Source) -> bool:
+    """Whether the file is a zip archive."""
+    return source.data.startswith(b"PK\x03\x04")
+
+
+def parse(source: Source) -> list[Ink]:
+    """The writing on each slide, or in the document."""
+    try:
+        package = _Package(zipfile.ZipFile(io.BytesIO(source.data)))
+        pieces = dict(_pieces(package, source))
+        placements = dict(_placements(package, set(pieces)))
+    except _ZIP_ERRORS as error:
+        raise InkError(f"the archive is damaged: {error}") from None
+
+    documents: dict[str, dict[object, list[Ink]]] = defaultdict(lambda: defaultdict(list))
+    for name, ink in pieces.items():
+        if place := placements.get(name):
+            centre = (ink.xy.min(axis=0) + ink.xy.max(axis=0)) / 2
+            placed = replace(ink, xy=ink.xy - centre + place.centre)
+            documents[place.owner][place.block].append(placed)
+        else:
+            documents["ink"][name].append(ink)
+    return [
+        replace(stack([combine(block) for block in documents[owner].values()]), part=owner)
+        for owner in sorted(documents, key=_natural_order)
+    ]
+
+
+class _Package:
+    """Reads members of the archive, up to the size limit in all."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive, self._unpacked = archive, 0
+        self.names = sorted(archive.namelist(), key=_natural_order)
+
+    def xml(self, name: str) -> Element:
+        try:
+            size = self._archive.getinfo(name).file_size
+            self._unpacked += size
+            check_size(self._unpacked)
+            with self._archive.open(name) as member:
+                return parse_xml(member.read(size))
+        except KeyError:
+            raise InkError(f"{name} is missing from the archive") from None
+        except InkError as error:
+            raise InkError(f"{name}: {error}") from None
+
+
+def _pieces(package: _Package, source: Source) -> Iterator[tuple[str, Ink]]:
+    points = 0
+    for name in filter(_INK_PART.fullmatch, package.names):
+        root = package.xml(name)
+        try:
+            ink = inkml.parse(root, source, "down")
+        except NoInkError:
+            continue
+        except InkError as error:
+            raise InkError(f"{name}: {error}") from None
+        check_point_count(points := points + len(ink.xy))
+        yield name, ink
+
+
+def _placements(package: _Package, parts: set[str]) -> Iterator[tuple[str, _Placement]]:
+    for match in filter(None, map(_RELATIONSHIPS.fullmatch, package.names)):
+        folder, owner = match.groups()
+        targets = {
+            link.get("Id"): posixpath.normpath(
+                posixpath.join(folder, link.get("Target", ""))
+            ).lstrip("/")
+            for link in package.xml(match[0])
+        }
+        if parts.isdisjoint(targets.values()):
+            continue
+        for content in package.xml(f"{folder}/{owner}").iter("{*}contentPart"):
+            part, centre = targets.get(content.get(_RELATIONSHIP_ID)), _centre(content)
+            if part in parts and centre is not None:
+                paragraph = next(content.iterancestors("{*}p"), None)
+                yield str(part), _Placement(owner.removesuffix(".xml"), paragraph, centre)
+
+
+def _centre(content: Element) -> Floats | None:
+    corner, size = content.find("{*}xfrm/{*}off"), content.find("{*}xfrm/{*}ext")
+    if corner is None or size is None:
+        return None
+    centre = to_numbers([corner.get(axis, "0") for axis in "xy"])
+    centre += to_numbers([size.get(f"c{axis}", "0") for axis in "xy"]) / 2
+    for anchor in content.iterancestors("{*}anchor"):
+        offsets = [anchor.findtext(f"{{*}}position{axis}/{{*}}posOffset", "0") for axis in "HV"]
+        centre += to_numbers(offsets)
+    return np.divide(centre, _EMU_PER_MM)
+
+
+def _natural_order(name: str) -> tuple[int, str]:
+    return len(name), name  # slide10 after slide9

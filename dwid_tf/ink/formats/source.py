@@ -1,0 +1,142 @@
+"""What every reader is given, and the conversions that they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from dwid_tf.errors import InkError
+from dwid_tf.ink.ink import Floats, Indices, Ink
+from dwid_tf.ink.orientation import orientation
+from dwid_tf.settings import Settings, setting
+
+MAX_FILE_BYTES = 64 * 2**20
+
+YAxis = Literal["up", "down"] | None
+
+_PRESSURE_TOLERANCE = 1.02  # devices with 1,024 levels are said to reach both 1023 and 1024
+_SLOWEST_SAMPLING = 0.5  # seconds
+_NOBODY = ("", "unknown")
+
+
+@dataclass(frozen=True)
+class ReadOptions(Settings):
+    """What a user may know about files that the files do not say."""
+
+    y_axis: str | None = setting(
+        None, "The way y grows in the files, whatever their format says.", choices=("up", "down")
+    )
+    pressure_max: float | None = setting(
+        None, "The device's highest pressure value.", within=(1e-6, 1e9)
+    )
+    columns: tuple[str, ...] | None = setting(
+        None, "The columns of a text file without a header, such as y,x,time,status."
+    )
+
+
+@dataclass
+class Source:
+    """One file's bytes, and the notes that reading it leaves for the user.
+
+    Attributes:
+        path: where the file lies. Without one, no other file is ever opened for it.
+    """
+
+    data: bytes
+    name: str
+    path: Path | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, message: str) -> None:
+        """Tell the user, once, of something that had to be decided."""
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def ink(
+        self,
+        columns: dict[str, Floats],
+        stroke_starts: Indices,
+        y_axis: YAxis,
+        writer: str | None = None,
+    ) -> Ink:
+        """Ink in the one convention, from columns in its units. `y_axis` None is undeclared."""
+        if "tilt_x" in columns and "tilt_y" in columns:
+            columns = _pen_angles(columns["tilt_x"], columns["tilt_y"]) | columns
+        writer = None if (writer or "").strip().lower() in _NOBODY else (writer or "").strip()
+        ink = Ink.from_columns(columns, stroke_starts, writer)
+        direction = self.options.y_axis or y_axis or self._guess_y_axis(ink)
+        return ink.flipped() if direction == "up" else ink
+
+    def _guess_y_axis(self, ink: Ink) -> YAxis:
+        looks = orientation(ink)
+        if looks == "upside down":
+            self.note("the writing looks upside down, so it was flipped; --y_axis=down keeps it")
+            return "up"
+        if looks == "unclear":
+            self.note("it is unclear which way up the writing is; if y grows up, pass --y_axis=up")
+        return "down"
+
+    def pressure(self, values: Floats, maximum: float | None = None) -> dict[str, Floats]:
+        """The pressure column, as a share of the device's maximum; none if that is unknown."""
+        given, highest = self.options.pressure_max, values.max(initial=0)
+        if not np.isfinite(values).all():
+            raise InkError("a pressure is not a finite number")
+        maximum = given or maximum or 1.0
+        if highest <= maximum * _PRESSURE_TOLERANCE:
+            return {"pressure": np.clip(values / maximum, 0, 1)}
+        if given:
+            raise InkError(f"pressure reaches {highest:g}, above --pressure_max={given:g}")
+        self.note("pressure was left out, since the device's maximum is unknown: --pressure_max")
+        return {}
+
+
+def read_file(path: Path) -> bytes:
+    """A file's bytes, within the size limit."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InkError("is a folder" if path.is_dir() else "is not a regular file")
+        check_size(path.stat().st_size)
+        return path.read_bytes()
+    except InkError as error:
+        raise error.in_file(path) from None
+    except (OSError, ValueError) as error:
+        raise InkError(getattr(error, "strerror", None) or str(error), file=path) from error
+
+
+def check_size(size: int) -> None:
+    """Refuse this many bytes if they are past the limit."""
+    if size > MAX_FILE_BYTES:
+        raise InkError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+
+
+def to_seconds(times: Floats, from_start: bool = True) -> Floats:
+    """Convert time stamps of undeclared unit: s, ms, us or ns, whichever gives a pen's rate."""
+    steps = np.diff(times)
+    steps = steps[steps > 0]
+    typical, unit = np.median(steps) if len(steps) else 0.0, 1.0
+    while typical / unit >= _SLOWEST_SAMPLING and unit < 1e9:
+        unit *= 1000
+    return (times - times[:1] if from_start else times) / unit
+
+
+def to_numbers(words: Sequence[str] | Sequence[bytes], line: int | None = None) -> Floats:
+    """Parse finite numbers, or name the first word that is not one."""
+    try:
+        numbers = np.array(words, np.float64)
+    except ValueError as error:
+        raise InkError(str(error)[:100].replace("convert string to float", "read"), line) from None
+    if not np.isfinite(numbers).all():
+        raise InkError(f"{numbers[~np.isfinite(numbers)][0]} is not a finite number", line)
+    return numbers
+
+
+def _pen_angles(tilt_x: Floats, tilt_y: Floats) -> dict[str, Floats]:
+    """Azimuth and altitude from tilt, as W3C Pointer Events relates them. All in degrees."""
+    x, y = np.tan(np.radians(tilt_x)), np.tan(np.radians(tilt_y))
+    return {
+        "azimuth": np.degrees(np.arctan2(y, x)) % 360,
+        "altitude": np.degrees(np.arctan2(1, np.hypot(x, y))),
+    }

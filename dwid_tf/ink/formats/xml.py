@@ -1,0 +1,28 @@
+"""XML parsing that expands no entity and opens no other file."""
+
+from lxml import etree
+
+from dwid_tf.errors import InkError
+
+Element = etree._Element
+
+
+def parse_xml(data: bytes) -> Element:
+    """The root element, or an error with the line at fault."""
+    parser = etree.XMLParser(
+        resolve_entities=False, collect_ids=False, remove_comments=True, remove_pis=True
+    )
+    try:
+        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+    except etree.XMLSyntaxError as error:
+        cause = error.msg.split(", line ")[0].strip()
+        raise InkError(f"the XML is not well-formed: {cause}", error.lineno) from None
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise InkError("XML entities are not allowed")
+    return root
+
+
+def local_name(element: Element) -> str:
+    """An element's tag without its namespace, which real files use in every way."""
+    return str(element.tag).rpartition("}")[2]

@@ -1,0 +1,125 @@
+"""Manifests: which ink is whose, and which split it belongs to."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dwid_tf.errors import InkError
+from dwid_tf.ink import naming
+from dwid_tf.ink.formats.source import read_file
+from dwid_tf.ink.tables import decode, read_table, write_table
+
+SPLITS = ("train", "validation", "test")
+
+_COLUMNS = ("path", "writer", "split", "document", "group", "part")
+_ALIASES = {name: name for name in _COLUMNS} | {
+    "file": "path",
+    "filename": "path",
+    "filepath": "path",
+    "writerid": "writer",
+}
+_SPLIT_NAMES = {name: name for name in SPLITS} | {
+    "training": "train",
+    "val": "validation",
+    "valid": "validation",
+    "dev": "validation",
+    "testing": "test",
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One row of a manifest.
+
+    Attributes:
+        split: one of `SPLITS`, or None if the corpus is not split.
+        document: shared by the rows that were written together, such as the lines of a page.
+        group: the site or device, or "".
+        part: one document of a file that holds several, or None for all of the file.
+    """
+
+    path: Path
+    writer: str
+    split: str | None
+    document: str
+    group: str = ""
+    part: str | None = None
+
+    @property
+    def document_key(self) -> tuple[str, str]:
+        """Tells documents apart even where each writer's are numbered from 1."""
+        return self.writer, self.document
+
+
+def read_manifest(path: Path) -> list[Sample]:
+    """The rows of a manifest, checked against one another. Paths are relative to it."""
+    try:
+        table = read_table(decode(read_file(path)), _ALIASES, required=("path", "writer"))
+        columns = [table.text(name) for name in _COLUMNS]
+        is_split = any(table.text("split"))
+        rows = {
+            line: _sample(path.parent, dict(zip(_COLUMNS, cells, strict=True)), is_split, line)
+            for line, *cells in zip(table.lines, *columns, strict=True)
+        }
+        if not rows:
+            raise InkError("the manifest lists no files")
+        return _without_repeats(rows)
+    except InkError as error:
+        raise error.in_file(path) from None
+
+
+def write_manifest(samples: Sequence[Sample], path: Path) -> None:
+    """Write a manifest whose paths are relative to it."""
+    folder = path.parent.resolve()
+    rows = [
+        vars(sample) | {"path": Path(os.path.relpath(sample.path.resolve(), folder)).as_posix()}
+        for sample in samples
+    ]
+    header = [name for name in _COLUMNS if any(row[name] for row in rows)]
+    write_table(path, header, ([row[name] for name in header] for row in rows))
+
+
+def _sample(folder: Path, row: dict[str, str], is_split: bool, line: int) -> Sample:
+    for name in ("path", "writer"):
+        if not row[name]:
+            raise InkError(f"the {name} is missing", line)
+    if "\0" in row["path"]:
+        raise InkError("the path holds a NUL character", line)
+    split = _SPLIT_NAMES.get(row["split"].lower())
+    if is_split and split is None:
+        raise InkError(f"the split is {row['split']!r}, not one of {', '.join(SPLITS)}", line)
+    relative = Path(row["path"].replace("\\", "/"))
+    if naming.forged_writer(relative.name) == row["writer"]:
+        raise InkError(f"{relative.name} is a forgery of {row['writer']}, not their writing", line)
+    document = row["document"] or naming.document_of(relative, row["part"] or None)
+    return Sample(
+        folder / relative, row["writer"], split, document, row["group"], row["part"] or None
+    )
+
+
+def _without_repeats(rows: dict[int, Sample]) -> list[Sample]:
+    """Count a repeated row once, and refuse rows that contradict one another."""
+    files: dict[str, dict[str | None, int]] = {}
+    documents: dict[tuple[str, str], int] = {}
+    samples = []
+    for line, sample in rows.items():
+        parts = files.setdefault(os.path.realpath(sample.path), {})
+        same_ink = (
+            list(parts.values())
+            if sample.part is None
+            else [parts.get(sample.part), parts.get(None)]
+        )
+        for earlier in filter(None, same_ink):
+            if rows[earlier].split != sample.split:
+                raise InkError(f"{sample.path} is in two splits (see line {earlier})", line)
+            if rows[earlier].writer != sample.writer:
+                raise InkError(f"{sample.path} has two writers (see line {earlier})", line)
+        earlier = documents.setdefault(sample.document_key, line)
+        if rows[earlier].split != sample.split:
+            raise InkError(
+                f"document {sample.document} is in two splits (see line {earlier})", line
+            )
+        if parts.setdefault(sample.part, line) == line:
+            samples.append(sample)
+    return samples

@@ -1,0 +1,104 @@
+"""Reading any ink file. Formats are told apart by structure, since they share extensions."""
+
+import logging
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from dwid_tf.errors import InkError, NoInkError
+from dwid_tf.ink import naming
+from dwid_tf.ink.formats import casia, columns, iam, inkml, json_strokes, office, uji, unipen
+from dwid_tf.ink.formats.source import ReadOptions, Source, read_file
+from dwid_tf.ink.formats.xml import local_name, parse_xml
+from dwid_tf.ink.ink import Ink
+from dwid_tf.ink.tables import decode
+
+_XML_EXTENSIONS = {".inkml", ".ink", ".paper", ".xml"}
+EXTENSIONS = _XML_EXTENSIONS | {".csv", ".dat", ".json", ".tsv", ".txt", ".unp", ".svc"}
+EXTENSIONS |= {".docx", ".pptx", ".xlsx", ".pot", ".wptt"}
+
+_log = logging.getLogger(__name__)
+
+
+def read(
+    path: str | PathLike[str],
+    y_axis: str | None = None,
+    pressure_max: float | None = None,
+    columns: tuple[str, ...] | None = None,
+) -> list[Ink]:
+    """The documents in an ink file: one, for most formats.
+
+    What had to be guessed is logged as a warning, and kept in each document's `notes`.
+
+    Args:
+        y_axis: "up" or "down", the way y grows in the file, whatever its format says.
+        pressure_max: the device's highest pressure value.
+        columns: those of a text file without a header, such as ("y", "x", "time", "status").
+
+    Raises:
+        InkError: naming the file, the cause and, where there is one, the line.
+    """
+    inks = read_quietly(Path(path), ReadOptions(y_axis, pressure_max, columns))
+    for note in inks[0].notes:
+        _log.warning("%s: %s", path, note)
+    return inks
+
+
+def read_quietly(path: Path, options: ReadOptions) -> list[Ink]:
+    """As `read`, but it logs nothing."""
+    try:
+        source = Source(read_file(path), path.name, path, options)
+        # Overflow shows as a value that is not finite, which `Ink` refuses by name.
+        with np.errstate(all="ignore"):
+            inks = _parse(source)
+        if not inks:
+            raise NoInkError("there is no ink")
+    except InkError as error:
+        raise error.in_file(path) from None
+    return [
+        replace(
+            ink,
+            writer=ink.writer or naming.writer_in_name(source.name),
+            source=ink.source or str(path),
+            part=ink.part if len(inks) > 1 else None,
+            notes=tuple(source.notes),
+        )
+        for ink in inks
+    ]
+
+
+def _parse(source: Source) -> list[Ink]:
+    start = source.data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    if not start and len(source.data) < 4096:
+        raise InkError("the file is empty")
+    for binary in (office, casia):
+        if binary.matches(source):
+            return binary.parse(source)
+    if start.startswith(b"<"):
+        return _parse_xml(source.data, source)
+    if embedded := inkml.in_multipart(source.data):
+        return _parse_xml(embedded, source)
+    if unipen.matches(source):
+        return unipen.parse(source)
+    if Path(source.name).suffix.lower() in _XML_EXTENSIONS:
+        raise InkError("is not XML", 1)
+
+    text = decode(source.data)
+    for textual in (json_strokes, uji, columns):
+        if textual.matches(text):
+            return textual.parse(text, source)
+    try:
+        return columns.parse_named(text, source)
+    except NoInkError as error:
+        raise NoInkError(f"is not ink in a known format ({error.cause})") from None
+
+
+def _parse_xml(data: bytes, source: Source) -> list[Ink]:
+    root = parse_xml(data)
+    if root.tag == iam.ROOT:
+        return iam.parse(root, source)
+    if (ink := next(root.iter("{*}ink"), None)) is not None:
+        return [inkml.parse(ink, source)]
+    raise NoInkError(f"is XML, but <{local_name(root)}> is neither InkML nor IAM-OnDB")

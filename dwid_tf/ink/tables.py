@@ -1,0 +1,138 @@
+"""Delimited text as people and spreadsheets save it: manifests, and ink in named columns."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from dwid_tf.errors import InkError, NoInkError
+from dwid_tf.ink.formats.source import to_numbers
+from dwid_tf.ink.ink import Floats, check_point_count
+
+_DELIMITERS = ",;\t| "
+_MAX_TITLE_LINES = 50
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The cells of the columns that were asked for, as typed, and each row's line number."""
+
+    cells: dict[str, Sequence[str]]
+    lines: Sequence[int]
+    delimiter: str
+
+    def text(self, name: str) -> list[str]:
+        """A column without surrounding space, or the guard that `write_table` puts on formulas."""
+        cells = (cell.strip() for cell in self.cells.get(name, [""] * len(self.lines)))
+        return [cell[1:] if cell[:1] == "'" and _is_formula(cell) else cell for cell in cells]
+
+    def numbers(self, name: str) -> Floats:
+        """A column of numbers, with decimal points or decimal commas."""
+        cells = self.cells[name]
+        if "," in "".join(cells):
+            self._check_decimal_commas(name)
+            cells = [cell.replace(",", ".") for cell in cells]
+        try:
+            return to_numbers(cells)
+        except InkError:
+            for cell, typed, line in zip(cells, self.cells[name], self.lines, strict=True):
+                if not _is_number(cell):
+                    raise InkError(f"{name} is {typed[:40]!r}, not a finite number", line) from None
+            raise
+
+    def _check_decimal_commas(self, name: str) -> None:
+        with_comma = [
+            pair for pair in zip(self.cells[name], self.lines, strict=True) if "," in pair[0]
+        ]
+        could_be_thousands = all(_THOUSANDS.fullmatch(cell) for cell, _ in with_comma)
+        if "." in "".join(self.cells[name]) or (could_be_thousands and self.delimiter != ";"):
+            cell, line = with_comma[0]
+            raise InkError(
+                f"the comma in {name} {cell[:40]!r} may mark decimals or thousands; "
+                "save the file without thousands separators",
+                line,
+            )
+
+
+def decode(data: bytes) -> str:
+    """Text from the encodings that spreadsheets and editors save."""
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise InkError("is not text in UTF-8, nor any other format that is known")
+    return str(text)
+
+
+def read_table(text: str, aliases: Mapping[str, str], required: Sequence[str]) -> Table:
+    """Find the header under any title, and read the rows that are not blank.
+
+    Args:
+        aliases: the name of the column for each heading, in `heading_key` form.
+    """
+    check_point_count(max(text.count("\n"), text.count("\r")))
+    try:
+        skipped, delimiter, names = _find_header(text, aliases, required)
+        reader = _reader(islice(io.StringIO(text, newline=""), skipped, None), delimiter)
+        numbered = [(reader.line_num + skipped, row) for row in reader if "".join(row).strip()]
+    except csv.Error as error:
+        raise InkError(f"the table is malformed: {error}") from None
+    for line, row in numbered:
+        if len(row) > len(names) and "".join(row[len(names) :]).strip():
+            raise InkError(f"{len(row)} cells stand under {len(names)} headings", line)
+    wanted = max(number for number, name in enumerate(names) if name) + 1
+    columns = list(islice(zip_longest(*(row for _, row in numbered), fillvalue=""), wanted))
+    columns += [("",) * len(numbered)] * (wanted - len(columns))
+    cells = {name: column for name, column in zip(names, columns, strict=False) if name}
+    return Table(dict(cells), [line for line, _ in numbered], delimiter)
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write CSV in which no text can run as a spreadsheet formula."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        for row in (header, *rows):
+            writer.writerow(f"'{cell}" if _is_formula(cell) else cell for cell in row)
+
+
+def heading_key(heading: str) -> str:
+    """A heading without its case, spaces, punctuation and any unit in brackets."""
+    return re.sub(r"[(\[].*[)\]]|[\W_]", "", heading.lower())
+
+
+def _find_header(
+    text: str, aliases: Mapping[str, str], required: Sequence[str]
+) -> tuple[int, str, list[str | None]]:
+    lines = islice(io.StringIO(text[:100_000], newline=""), _MAX_TITLE_LINES)
+    for number, line in enumerate(lines, 1):
+        for delimiter in _DELIMITERS:
+            headings = next(_reader([line.rstrip("\r\n")], delimiter), [])
+            names = [aliases.get(heading_key(heading[:100])) for heading in headings]
+            if all(name in names for name in required):
+                for name in set(filter(None, names)):
+                    if names.count(name) > 1:
+                        raise InkError(f"more than one column could be {name}", number)
+                return number, delimiter, names
+    raise NoInkError(f"no header row names the columns {' and '.join(required)}")
+
+
+def _reader(lines: Iterable[str], delimiter: str):  # type: ignore[no-untyped-def]
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _is_formula(cell: object) -> bool:
+    return isinstance(cell, str) and cell.lstrip("'").startswith(_FORMULA_STARTS)
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return bool(np.isfinite(float(cell)))
+    except ValueError:
+        return False

@@ -1,0 +1,178 @@
+"""DeepWriterID's network (section 4), on the sparse path and as a plain dense model."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from dwid_tf.architecture import (
+    DENSE_UNITS,
+    FILTERS,
+    GRID,
+    KERNELS,
+    POOL,
+    SPARSE_LAYERS,
+    channel_count,
+    grid_side,
+)
+from dwid_tf.networks.sparse import Tensor, convolve_and_pool
+
+_NO_DROPOUT = (0.0, 0.0, 0.0, 0.0)
+_EPSILON = 1e-5
+_MOMENTUM = 0.95
+
+
+class _Stage(keras.layers.Layer):
+    """One hidden layer's weights, and what follows its product: normalisation, bias and ReLU.
+
+    All three commute with max-pooling, so they run after it, on a quarter of the values.
+    """
+
+    def __init__(self, kernel_shape: tuple[int, ...], normalize: bool, **options: Any) -> None:
+        super().__init__(**options)
+        self.kernel_shape, self.normalize = kernel_shape, normalize
+        self.input_basis: np.ndarray | None = None
+        *inputs, units = kernel_shape
+        # A matrix, which is what Muon orthogonalises.
+        self.matrix = self.add_weight((math.prod(inputs), units), "he_uniform", name="kernel")
+        self.bias = self.add_weight((units,), "zeros", name="bias")
+        if normalize:
+            statistic = {"shape": (units,), "trainable": False, "aggregation": "mean"}
+            self.mean = self.add_weight(initializer="zeros", name="mean", **statistic)
+            self.variance = self.add_weight(initializer="ones", name="variance", **statistic)
+
+    def kernel(self, dtype: str = "float32") -> Tensor:
+        kernel = ops.reshape(self.matrix, self.kernel_shape)
+        if self.input_basis is not None:
+            kernel = ops.einsum("ij,hwjf->hwif", ops.convert_to_tensor(self.input_basis), kernel)
+        return ops.cast(kernel, dtype)
+
+    def activate(
+        self, rows: Tensor, training: bool, background: Tensor = 0.0, sites: Tensor = None
+    ) -> tuple[Tensor, Tensor]:
+        """The activations of these differences from the background, and of the background.
+
+        `sites` counts the background's sites too, so that statistics equal a dense model's.
+        """
+        rows = ops.cast(rows, "float32")
+        if not self.normalize:
+            shift = background + self.bias
+            return ops.relu(rows + shift), ops.relu(shift)
+        if training:
+            count = ops.cast(ops.shape(rows)[0] if sites is None else sites, "float32")
+            mean = ops.sum(rows, axis=0) / count
+            variance = ops.relu(ops.sum(ops.square(rows), axis=0) / count - ops.square(mean))
+            self.mean.assign(_MOMENTUM * self.mean + (1 - _MOMENTUM) * (mean + background))
+            self.variance.assign(_MOMENTUM * self.variance + (1 - _MOMENTUM) * variance)
+        else:
+            mean, variance = self.mean - background, self.variance
+        scale = ops.rsqrt(variance + _EPSILON)
+        shift = self.bias - mean * scale
+        return ops.relu(rows * scale + shift), ops.relu(shift)
+
+    def folded(self) -> list[np.ndarray]:
+        """The kernel and bias of a layer that does the same without normalisation."""
+        kernel, bias = ops.convert_to_numpy(self.kernel()), self.bias.numpy()
+        if not self.normalize:
+            return [kernel, bias]
+        scale = 1 / np.sqrt(self.variance.numpy() + _EPSILON)
+        return [kernel * scale, bias - self.mean.numpy() * scale]
+
+
+class SparseCNN(keras.Model):
+    """The paper's network, computed only where there is ink.
+
+    Args:
+        dropout: on the inputs of the fifth convolution, the two FC layers and the output.
+        normalize: train with batch normalisation, which `paper_weights` folds away.
+        precision: of the large matrix products. Everything else stays float32.
+        whitening: (channels, channels). The first layer learns on channels mixed by this
+            matrix, which `paper_weights` folds away too.
+    """
+
+    def __init__(
+        self,
+        level: int,
+        writers: int,
+        dropout: Sequence[float] = _NO_DROPOUT,
+        normalize: bool = False,
+        precision: str = "float32",
+        whitening: np.ndarray | None = None,
+    ) -> None:
+        super().__init__(name="deepwriterid")
+        self.precision = precision
+        inputs = (channel_count(level), *FILTERS)
+        widths = (grid_side(len(KERNELS)) ** 2 * FILTERS[-1], *DENSE_UNITS)
+        shapes = [
+            *zip(KERNELS, KERNELS, inputs, FILTERS, strict=False),
+            *zip(widths, DENSE_UNITS, strict=False),
+        ]
+        self.stages = [_Stage(shape, normalize, name=f"stage{n}") for n, shape in enumerate(shapes)]
+        self.stages[0].input_basis = whitening
+        self.dropouts = [keras.layers.Dropout(rate) for rate in dropout]
+        self.classifier = keras.layers.Dense(writers, name="classifier")
+        self.classifier.build((None, DENSE_UNITS[-1]))
+        self.built = True
+
+    def call(self, inputs: dict[str, Any], training: bool = False) -> Tensor:
+        """(characters, writers) logits, from a batch's pixel `values` and its `routes`."""
+        x = self._sparse_layers(inputs["values"], inputs["routes"], training)
+        for stage, dropout in zip(self.stages[SPARSE_LAYERS:], self.dropouts, strict=False):
+            x = ops.cast(dropout(x, training=training), self.precision)
+            kernel = stage.kernel(self.precision)
+            if len(stage.kernel_shape) == 2:
+                x, _ = stage.activate(ops.matmul(x, kernel), training)
+            else:
+                pooled = ops.max_pool(ops.conv(x, kernel), POOL)
+                x, _ = stage.activate(ops.reshape(pooled, (-1, pooled.shape[-1])), training)
+                x = ops.reshape(x, (-1, math.prod(pooled.shape[1:])))
+        return self.classifier(self.dropouts[-1](x, training=training))
+
+    def _sparse_layers(self, values: Tensor, all_routes: Sequence[Any], training: bool) -> Tensor:
+        side = grid_side(SPARSE_LAYERS)
+        characters = ops.shape(all_routes[-1].blocks)[0] // side**2
+        differences, background = values, ops.zeros(values.shape[-1])
+        for number, (stage, routes) in enumerate(zip(self.stages, all_routes, strict=False), 1):
+            kernel = stage.kernel(self.precision)
+            pooled = convolve_and_pool(ops.cast(differences, self.precision), kernel, routes)
+            taps = math.prod(stage.kernel_shape[:2])
+            background = ops.matmul(ops.tile(background, taps)[None], stage.matrix)[0]
+            sites = characters * grid_side(number) ** 2
+            rows, background = stage.activate(pooled, training, background, sites)
+            differences = rows - background
+        # The last table lists every site in order, so it is the dense tensor already.
+        return ops.reshape(rows, (-1, side, side, rows.shape[-1]))
+
+    def paper_weights(self) -> list[np.ndarray]:
+        """Each layer's kernel and bias, as `dense_cnn` and `load_paper_weights` take them."""
+        hidden = [array for stage in self.stages for array in stage.folded()]
+        return hidden + self.classifier.get_weights()
+
+    def load_paper_weights(self, weights: Sequence[np.ndarray]) -> None:
+        """Fill a network that does not normalise."""
+        for variable, array in zip(self.weights, weights, strict=True):
+            variable.assign(array.reshape(variable.shape))
+
+
+def dense_cnn(
+    level: int, writers: int, dropout: Sequence[float] = _NO_DROPOUT, dtype: str = "float32"
+) -> keras.Sequential:
+    """The same network from stock layers, for (96, 96, channels) images."""
+    layers = keras.layers
+    stack = [
+        keras.Input(
+            (GRID, GRID, channel_count(level)), dtype=keras.DTypePolicy(dtype).compute_dtype
+        )
+    ]
+    for number, (filters, kernel) in enumerate(zip(FILTERS, KERNELS, strict=True)):
+        if number == SPARSE_LAYERS:
+            stack.append(layers.Dropout(dropout[0], dtype=dtype))
+        stack.append(layers.Conv2D(filters, kernel, activation="relu", dtype=dtype))
+        stack.append(layers.MaxPooling2D(POOL, dtype=dtype))
+    stack.append(layers.Flatten(dtype=dtype))
+    for units, rate in zip(DENSE_UNITS, dropout[1:], strict=False):
+        stack += [layers.Dropout(rate, dtype=dtype), layers.Dense(units, "relu", dtype=dtype)]
+    return keras.Sequential([*stack, layers.Dropout(dropout[-1]), layers.Dense(writers)])

@@ -1,0 +1,41 @@
+"""Truncated path signatures of many short paths at once (DeepWriterID, section 3)."""
+
+import tensorflow as tf
+
+# XLA compiles once for each shape, so paths go through in chunks of one size.
+_CHUNK = 1024
+
+
+def signatures(steps: tf.Tensor, level: int) -> tf.Tensor:
+    """Equation 6 for piecewise linear paths, in esig's order of terms.
+
+    Args:
+        steps: (paths, steps, 2) displacements. Zero steps change nothing, so they can pad.
+
+    Returns:
+        (paths, 2 ** (level + 1) - 1) terms, the constant 1 first.
+    """
+    paths, length = tf.shape(steps)[0], steps.shape[1]
+    padded = tf.pad(steps, [[0, -paths % _CHUNK], [0, 0], [0, 0]])
+    chunks = tf.reshape(padded, [-1, _CHUNK, length, 2])
+    terms = tf.map_fn(lambda chunk: _chen(chunk, level), chunks, parallel_iterations=1)
+    return tf.reshape(terms, [-1, 2 ** (level + 1) - 1])[:paths]
+
+
+@tf.function(jit_compile=True)
+def _chen(steps: tf.Tensor, level: int) -> tf.Tensor:
+    """Multiply in each step's own signature (equation 5) by Chen's identity, in Horner's form."""
+    # Paths run along the last axis, where the arithmetic vectorises.
+    steps = tf.transpose(steps, [1, 2, 0])
+    one = tf.ones([1, _CHUNK], steps.dtype)
+    levels = [tf.zeros([2**k, _CHUNK], steps.dtype) for k in range(1, level + 1)]
+    for index in tf.range(steps.shape[0]):
+        step, extended = steps[index], []
+        for k in range(1, level + 1):
+            term = one
+            for lower in range(k):
+                product = term[:, None] * (step / (k - lower))
+                term = tf.reshape(product, [-1, _CHUNK]) + levels[lower]
+            extended.append(term)
+        levels = extended
+    return tf.transpose(tf.concat([one, *levels], axis=0))

@@ -1,0 +1,54 @@
+"""From a page of ink to lines, segments and pseudo-characters."""
+
+from dataclasses import dataclass, replace
+
+from dwid_tf.ink.ink import Floats, Indices, Ink
+from dwid_tf.segmentation.characters import character_starts
+from dwid_tf.segmentation.corners import segment_starts
+from dwid_tf.segmentation.heights import line_height
+from dwid_tf.segmentation.lines import find_lines
+from dwid_tf.segmentation.spikes import remove_spikes
+from dwid_tf.settings import Settings, setting
+
+SAMPLE_SPACING = 1 / 27  # of corner finding, in line heights: about two pixels of the maps
+
+
+@dataclass(frozen=True)
+class Segmentation(Settings):
+    """How ink is cut. Records and models keep it, so that recognition cuts as training did."""
+
+    character_ratio: float = setting(
+        1.0, "A pseudo-character's greatest width, in line heights.", within=(0.1, 10)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One line of writing, cut into segments and pseudo-characters.
+
+    Attributes:
+        ink: the points as sampled, in line heights from the line's top left corner.
+        segment_starts: (segments,) the first point of each segment.
+        character_starts: (characters,) the first segment of each pseudo-character.
+        origin: (2,) that corner on the page.
+        height: the line height on the page.
+    """
+
+    ink: Ink
+    segment_starts: Indices
+    character_starts: Indices
+    origin: Floats
+    height: float
+
+
+def segment(ink: Ink, settings: Segmentation = Segmentation()) -> list[Line]:
+    """Clean a document and cut it up. Dots alone give no line."""
+    lines = []
+    for line in find_lines(remove_spikes(ink)):
+        if height := line_height(line):
+            origin = line.xy.min(axis=0)
+            scaled = replace(line, xy=(line.xy - origin) / height)
+            segments = segment_starts(scaled, SAMPLE_SPACING)
+            characters = character_starts(scaled, segments, settings.character_ratio)
+            lines.append(Line(scaled, segments, characters, origin, height))
+    return lines

@@ -1,0 +1,44 @@
+"""Units of length taken from the writing itself, since files share none."""
+
+import numpy as np
+
+from dwid_tf.ink.ink import Ink
+
+_MAX_SLOPE = 0.25
+# Five standard deviations reach from the descenders to the ascenders of Latin script.
+_DEVIATIONS_PER_HEIGHT = 5.0
+_MAX_ASPECT_RATIO = 60.0
+
+
+def stroke_height(ink: Ink) -> float:
+    """The length-weighted median height of up and down strokes: about one small letter.
+
+    It needs no lines. Zero if the pen never moves vertically.
+    """
+    moving = np.flatnonzero(ink.steps[:, 1])
+    if not len(moving):
+        return 0.0
+    rises = ink.steps[moving, 1]
+    run_key = 2 * ink.stroke_of_point[moving] + (rises > 0)
+    run_starts = np.flatnonzero(np.diff(run_key, prepend=-1))
+    heights = np.abs(np.add.reduceat(rises, run_starts))
+    return float(np.quantile(heights, 0.5, weights=heights, method="inverted_cdf"))
+
+
+def line_height(line: Ink) -> float:
+    """The paper's "average height" of a line, measured about its sloping centre.
+
+    Zero for ink that has no length.
+    """
+    weights = line.step_lengths
+    if not weights.any():
+        return 0.0
+    weights = weights / weights.sum()
+    middles = line.xy - line.steps / 2
+    centred = middles - weights @ middles
+    # The second term is the spread within each step, so the sampling rate does not matter.
+    spread = (centred.T * weights) @ centred + (line.steps.T * weights) @ line.steps / 12
+    (xx, xy), (_, yy) = spread
+    slope = np.clip(xy / xx, -_MAX_SLOPE, _MAX_SLOPE) if xx else 0.0
+    deviation = np.sqrt(max(yy - 2 * slope * xy + slope**2 * xx, 0.0))
+    return float(max(_DEVIATIONS_PER_HEIGHT * deviation, np.ptp(line.xy[:, 0]) / _MAX_ASPECT_RATIO))

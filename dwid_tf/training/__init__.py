@@ -1,0 +1,1 @@
+"""Training: devices, the optimiser, the loop, checkpoints and TensorBoard."""
