@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dwid_tf.architecture import channel_count
 from dwid_tf.errors import DwidError
 from dwid_tf.publishing import new_file
 from dwid_tf.recipe import Recipe
@@ -36,6 +37,10 @@ class Model(Description):
     records: str
     channel_scales: tuple[float, ...]
     writers: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.channel_scales) != channel_count(self.recipe.level):
+            raise ValueError("its channel scales do not match its level")
 
 
 def save_weights(folder: Path, weights: Sequence[np.ndarray]) -> None:

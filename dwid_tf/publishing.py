@@ -19,16 +19,25 @@ def new_folder(folder: Path, owned: Sequence[str] = (), overwrite: bool = False)
     Args:
         owned: patterns for all that such a folder holds. Even `overwrite` spares anything else.
     """
-    _check_vacant(folder, owned, overwrite)
     target = folder.resolve()
-    draft, previous = _beside(target), _beside(target)
+    # A mount point cannot be renamed, and the working folder must not be, so those are filled.
+    in_place = os.path.ismount(target) or target == Path.cwd()
+    draft, previous = (_beside(target / "draft" if in_place else target) for _ in range(2))
+    _check_vacant(folder, owned, overwrite, draft)
     draft.mkdir(parents=True)
     try:
         yield draft
-        _check_vacant(folder, owned, overwrite)
-        if target.exists():
-            target.rename(previous)
-        draft.rename(target)
+        _check_vacant(folder, owned, overwrite, draft)
+        if in_place:
+            previous.mkdir()
+            for entry in set(target.iterdir()) - {draft, previous}:
+                entry.rename(previous / entry.name)
+            for entry in list(draft.iterdir()):
+                entry.rename(target / entry.name)
+        else:
+            if target.exists():
+                target.rename(previous)
+            draft.rename(target)
         shutil.rmtree(previous, ignore_errors=True)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
@@ -61,12 +70,12 @@ def _beside(path: Path) -> Path:
     return path.with_name(f".{path.stem}.{secrets.token_hex(4)}{path.suffix}")
 
 
-def _check_vacant(folder: Path, owned: Sequence[str], overwrite: bool) -> None:
+def _check_vacant(folder: Path, owned: Sequence[str], overwrite: bool, draft: Path) -> None:
     if not folder.exists():
         return
     if not folder.is_dir():
         raise DwidError(f"{folder} is a file; name a new or empty folder")
-    entries = sorted(folder.iterdir())
+    entries = sorted(entry for entry in folder.iterdir() if entry.name != draft.name)
     for entry in entries:
         if not any(entry.match(pattern) for pattern in owned):
             raise DwidError(

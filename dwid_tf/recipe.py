@@ -33,16 +33,22 @@ class Recipe(Settings):
     dropout: tuple[float, ...] = setting(
         (0.3, 0.4, 0.5, 0.5), "Dropout on the inputs of the last four layers.", within=(0, 0.95)
     )
+    dropout_warmup: float = setting(
+        0.5, "Share of the run over which dropout rises from nothing to its rates.", within=(0, 1)
+    )
     augmentation: Augmentation = Augmentation()
     steps: int = setting(
         10_000, "Length of the whole run, its learning-rate schedule included.", within=(1, 10**9)
     )
     batch_size: int = setting(100, "Characters per step, over all devices.", within=(2, 10_000))
     optimizer: str = setting("muon", "The optimiser.", choices=("muon", "adamw"))
-    learning_rate: float = setting(0.002, "The peak learning rate.", within=(0, 10))
+    learning_rate: float = setting(0.005, "The peak learning rate.", within=(0, 10))
     weight_decay: float = setting(0.05, "Decoupled weight decay.", within=(0, 10))
-    label_smoothing: float = setting(0.0, "Label smoothing.", within=(0, 0.9))
     seed: int = setting(0, "Seeds the weights, the order and every draw.", within=(0, 2**31 - 1))
+
+    def dropout_strength(self, step: int) -> float:
+        """The share of the dropout rates that is in force at this step."""
+        return min(step / (self.dropout_warmup * self.steps), 1.0) if self.dropout_warmup else 1.0
 
     def __post_init__(self) -> None:
         super().__post_init__()

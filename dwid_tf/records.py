@@ -48,6 +48,7 @@ class Records(Description):
     """What a records folder holds. A record's labels are positions in these lists.
 
     Attributes:
+        training_characters: how many each writer of the training split has there.
         writers: those of the training split come first.
         left_out: each file that was not used, with the reason.
     """
@@ -56,11 +57,16 @@ class Records(Description):
 
     segmentation: Segmentation
     splits: dict[str, Split]
-    training_writers: int
+    training_characters: tuple[int, ...]
     writers: tuple[str, ...]
     groups: tuple[str, ...]
     documents: tuple[str, ...]
     left_out: tuple[str, ...]
+
+    @property
+    def training_writers(self) -> tuple[str, ...]:
+        """The writers that a model of these records tells apart."""
+        return self.writers[: len(self.training_characters)]
 
     @property
     def fingerprint(self) -> str:

@@ -50,7 +50,7 @@ class Evidence:
 class Scorer(Protocol):
     """Whatever can score ink against the writers that it knows."""
 
-    writers: Sequence[str]
+    writers: tuple[str, ...]
     segmentation: Segmentation
 
     def score(self, documents: Iterable[Sequence[Line]]) -> Iterator[Evidence]:

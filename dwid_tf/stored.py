@@ -39,7 +39,7 @@ class Description:
                     f"{cls.VERSION}; upgrade dwid_tf"
                 )
             return rebuild(cls, content)
-        except (ValueError, TypeError, KeyError, AttributeError) as error:
+        except (ValueError, RecursionError, TypeError, KeyError, AttributeError) as error:
             raise DwidError(f"{path} is damaged: {error}") from error
 
 

@@ -25,7 +25,7 @@ def run(flags: Flags) -> None:
 
     records = build_records(flags.input, flags.output, flags.options, flags.overwrite)
     left_out = f"; {len(records.left_out):,} files left out" if records.left_out else ""
-    print(f"{flags.output}: {records.training_writers:,} writers to train on{left_out}")
+    print(f"{flags.output}: {len(records.training_writers):,} writers to train on{left_out}")
     for name, split in records.splits.items():
         counts = f"{split.lines:,} lines, {split.characters:,} pseudo-characters"
         print(f"  {name}: {split.documents:,} documents, {counts}")

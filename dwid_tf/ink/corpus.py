@@ -125,7 +125,7 @@ def _writer_folders(found: list[_Found], root: Path) -> list[str | None]:
 
 def _folders_are_writers(found: list[_Found], folders: list[str | None]) -> bool:
     """Folders are taken for writers unless most of them plainly hold several, as tasks do."""
-    if any(naming.is_iam_line(each.path) for each in found):
+    if any(naming.has_corpus_layout(each.path) for each in found):
         return False
     declared_in = defaultdict(set)
     for each, folder in zip(found, folders, strict=True):

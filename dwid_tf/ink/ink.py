@@ -54,6 +54,8 @@ class Ink:
         for name, values in {"position": self.xy, **self.channels}.items():
             if not np.isfinite(values).all():
                 raise InkError(f"a {name} is not a finite number")
+        if "pressure" in self.channels and np.abs(self.channels["pressure"] - 0.5).max() > 0.5:
+            raise InkError("pressure must be from 0 to 1: divide it by the device's maximum")
         if np.abs(self.xy).max() > MAX_COORDINATE:
             raise InkError(f"a coordinate is past the limit of {MAX_COORDINATE:g}")
 

@@ -1,7 +1,6 @@
 """What the public corpora say through the names of their files and folders."""
 
 import re
-from functools import lru_cache
 from pathlib import Path
 
 _SVC2004 = re.compile(r"U(\d+)S(\d+)\.txt", re.IGNORECASE)
@@ -53,22 +52,20 @@ def site_of(path: Path) -> tuple[str, str]:
     return (match[1], match[1]) if match else ("", "")
 
 
-def is_iam_line(path: Path) -> bool:
-    """Whether this is an IAM line file in its own tree, whose folders are texts, not writers."""
-    match = _IAM_LINE.fullmatch(path.name)
-    return bool(match and path.absolute().parent.name == match[1])
+def has_corpus_layout(path: Path) -> bool:
+    """Whether the file lies in IAM's or UNIPEN's own tree, whose folders are not writers."""
+    path = path.absolute()
+    line = _IAM_LINE.fullmatch(path.name)
+    patterns = (_IAM_PAGE, _UNIPEN_SITE)
+    return path.parent.name == line[1] if line else any(p.search(path.as_posix()) for p in patterns)
 
 
 def iam_line_writer(path: Path) -> str | None:
     """The writer of an IAM line file, which only its page in the `original` tree names."""
-    match = _IAM_LINE.fullmatch(path.name)
-    if not match or len(parents := path.absolute().parents) < 4:
+    line = _IAM_LINE.fullmatch(path.name)
+    if not line or len(parents := path.absolute().parents) < 4:
         return None
-    return _page_writer(parents[3] / "original" / match[2] / match[1] / f"strokes{match[3]}.xml")
-
-
-@lru_cache(maxsize=64)
-def _page_writer(page: Path) -> str | None:
+    page = parents[3] / "original" / line[2] / line[1] / f"strokes{line[3]}.xml"
     if not page.is_file():
         return None
     with page.open("rb") as file:

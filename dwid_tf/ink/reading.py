@@ -13,7 +13,7 @@ from dwid_tf.ink.formats import casia, columns, iam, inkml, json_strokes, office
 from dwid_tf.ink.formats.source import ReadOptions, Source, read_file
 from dwid_tf.ink.formats.xml import local_name, parse_xml
 from dwid_tf.ink.ink import Ink
-from dwid_tf.ink.tables import decode
+from dwid_tf.ink.tables import NoHeaderError, decode
 
 _XML_EXTENSIONS = {".inkml", ".ink", ".paper", ".xml"}
 EXTENSIONS = _XML_EXTENSIONS | {".csv", ".dat", ".json", ".tsv", ".txt", ".unp", ".svc"}
@@ -86,12 +86,15 @@ def _parse(source: Source) -> list[Ink]:
         raise InkError("is not XML", 1)
 
     text = decode(source.data)
-    for textual in (json_strokes, uji, columns):
-        if textual.matches(text):
-            return textual.parse(text, source)
+    if uji.matches(text):
+        return uji.parse(text, source)
+    if json_strokes.matches(text):
+        return json_strokes.parse(text, source)
     try:
         return columns.parse_named(text, source)
-    except NoInkError as error:
+    except NoHeaderError as error:
+        if columns.is_bare(text):
+            return columns.parse_bare(text, source)
         raise NoInkError(f"is not ink in a known format ({error.cause})") from None
 
 

@@ -48,7 +48,7 @@ class Hand:
             font=_FONTS[number % len(_FONTS)],
             slant=(number // len(_FONTS) * _GOLDEN_RATIO) % 1 - 0.45,
             width=draw.uniform(0.75, 1.35),
-            spacing=draw.uniform(0, 2),
+            spacing=draw.uniform(0, 2) * (number % len(_FONTS)),  # cursive letters must touch
             warp=tuple(draw.uniform(0, 2 * np.pi, 2)),
             pressure=draw.uniform(0.3, 0.7),
         )
@@ -75,7 +75,7 @@ class Hand:
             for corners in glyph.strokes:
                 x, y = _smooth(np.subtract(corners, (glyph.left_offset, glyph.base_line)) * size).T
                 phase = self.warp + draw.normal(0, 0.2, 2)
-                x, y = x + 0.8 * np.sin(y / 3 + phase[0]), y + 0.8 * np.sin(x / 3 + phase[1])
+                x, y = x + 0.4 * np.sin(y / 3 + phase[0]), y + 0.4 * np.sin(x / 3 + phase[1])
                 strokes.append(np.column_stack([left + self.width * x - self.slant * y, y + rise]))
             left += self.width * size * glyph.char_width + self.spacing
         return strokes

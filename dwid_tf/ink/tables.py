@@ -7,17 +7,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from dwid_tf.errors import InkError, NoInkError
+from dwid_tf.errors import InkError
 from dwid_tf.ink.formats.source import to_numbers
 from dwid_tf.ink.ink import Floats, check_point_count
 
 _DELIMITERS = ",;\t| "
 _MAX_TITLE_LINES = 50
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_LETTER = re.compile("[A-Za-z]")
 _THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
+
+
+class NoHeaderError(InkError):
+    """The text is not a table with the columns that were asked for."""
 
 
 @dataclass(frozen=True)
@@ -112,18 +118,22 @@ def _find_header(
 ) -> tuple[int, str, list[str | None]]:
     lines = islice(io.StringIO(text[:100_000], newline=""), _MAX_TITLE_LINES)
     for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS:
-            headings = next(_reader([line.rstrip("\r\n")], delimiter), [])
+        # Bare numbers are never a header, and most lines of a tablet's file are just that.
+        for delimiter in _DELIMITERS if _LETTER.search(line) else "":
+            headings: list[str] = next(_reader([line.rstrip("\r\n")], delimiter), [])
             names = [aliases.get(heading_key(heading[:100])) for heading in headings]
-            if all(name in names for name in required):
+            # A title may well mention the columns, but its other words name none.
+            if all(name in names for name in required) and (
+                delimiter != " " or 2 * names.count(None) < len(names)
+            ):
                 for name in set(filter(None, names)):
                     if names.count(name) > 1:
                         raise InkError(f"more than one column could be {name}", number)
                 return number, delimiter, names
-    raise NoInkError(f"no header row names the columns {' and '.join(required)}")
+    raise NoHeaderError(f"no header row names the columns {' and '.join(required)}")
 
 
-def _reader(lines: Iterable[str], delimiter: str):  # type: ignore[no-untyped-def]
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 

@@ -18,7 +18,7 @@ from dwid_tf.architecture import (
     channel_count,
     grid_side,
 )
-from dwid_tf.networks.sparse import Tensor, convolve_and_pool
+from dwid_tf.networks.sparse import Tensor, convolve_and_pool, dense_convolve_and_pool
 
 _NO_DROPOUT = (0.0, 0.0, 0.0, 0.0)
 _EPSILON = 1e-5
@@ -112,7 +112,9 @@ class SparseCNN(keras.Model):
         ]
         self.stages = [_Stage(shape, normalize, name=f"stage{n}") for n, shape in enumerate(shapes)]
         self.stages[0].input_basis = whitening
-        self.dropouts = [keras.layers.Dropout(rate) for rate in dropout]
+        self.dropout_rates, self.seeds = tuple(dropout), keras.random.SeedGenerator()
+        # The share of those rates that is in force, which training may raise gradually.
+        self.dropout_strength = self.add_weight((), "ones", trainable=False, name="strength")
         self.classifier = keras.layers.Dense(writers, name="classifier")
         self.classifier.build((None, DENSE_UNITS[-1]))
         self.built = True
@@ -120,16 +122,23 @@ class SparseCNN(keras.Model):
     def call(self, inputs: dict[str, Any], training: bool = False) -> Tensor:
         """(characters, writers) logits, from a batch's pixel `values` and its `routes`."""
         x = self._sparse_layers(inputs["values"], inputs["routes"], training)
-        for stage, dropout in zip(self.stages[SPARSE_LAYERS:], self.dropouts, strict=False):
-            x = ops.cast(dropout(x, training=training), self.precision)
+        for stage, rate in zip(self.stages[SPARSE_LAYERS:], self.dropout_rates, strict=False):
+            x = ops.cast(self._dropout(x, rate, training), self.precision)
             kernel = stage.kernel(self.precision)
             if len(stage.kernel_shape) == 2:
                 x, _ = stage.activate(ops.matmul(x, kernel), training)
             else:
-                pooled = ops.max_pool(ops.conv(x, kernel), POOL)
+                pooled = dense_convolve_and_pool(x, kernel)
                 x, _ = stage.activate(ops.reshape(pooled, (-1, pooled.shape[-1])), training)
                 x = ops.reshape(x, (-1, math.prod(pooled.shape[1:])))
-        return self.classifier(self.dropouts[-1](x, training=training))
+        return self.classifier(self._dropout(x, self.dropout_rates[-1], training))
+
+    def _dropout(self, x: Tensor, rate: float, training: bool) -> Tensor:
+        if not (training and rate):
+            return x
+        keep = 1 - rate * self.dropout_strength
+        kept = keras.random.uniform(ops.shape(x), seed=self.seeds) < keep
+        return x * (ops.cast(kept, "float32") / keep)
 
     def _sparse_layers(self, values: Tensor, all_routes: Sequence[Any], training: bool) -> Tensor:
         side = grid_side(SPARSE_LAYERS)
@@ -153,7 +162,7 @@ class SparseCNN(keras.Model):
 
     def load_paper_weights(self, weights: Sequence[np.ndarray]) -> None:
         """Fill a network that does not normalise."""
-        for variable, array in zip(self.weights, weights, strict=True):
+        for variable, array in zip(self.trainable_weights, weights, strict=True):
             variable.assign(array.reshape(variable.shape))
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import random
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -44,15 +45,13 @@ def build_records(
 
         if not writers["train"].lines:
             raise DwidError(f"{corpus} has no ink to train on")
-        learned = {label.writer for label in writers["train"].labels}
-        if untrained := [
-            name for name in labels.training_writers if labels.writers[name] not in learned
-        ]:
-            _log.warning("no training ink is left for %s", name_some(untrained))
+        amounts = [writers["train"].characters[n] for n in range(len(labels.training_writers))]
+        if bare := [name for n, name in enumerate(labels.training_writers) if not amounts[n]]:
+            _log.warning("no training ink is left for %s", name_some(bare))
         records = Records(
             segmentation=options.segmentation,
             splits={name: writer.split() for name, writer in writers.items() if writer.lines},
-            training_writers=len(labels.training_writers),
+            training_characters=tuple(amounts),
             writers=tuple(labels.writers),
             groups=tuple(labels.groups),
             documents=tuple(document for _, document in labels.documents),
@@ -84,8 +83,9 @@ class _SplitWriter:
         self._paths = [folder / f"{name}-{number:03}.tfrecord" for number in range(shards)]
         self._files = files
         self._open: list[tf.io.TFRecordWriter] = []
-        self.lines = self._characters = 0
-        self.labels: set[Labels] = set()
+        self._documents: set[int] = set()
+        self.lines = 0
+        self.characters: Counter[int] = Counter()  # by writer
 
     def write(self, lines: Sequence[Line], labels: Labels) -> None:
         for line in lines:
@@ -96,10 +96,9 @@ class _SplitWriter:
                 )
             self._open[shard].write(encode(line, labels))
             self.lines += 1
-            self._characters += len(line.character_starts)
-            self.labels.add(labels)
+            self.characters[labels.writer] += len(line.character_starts)
+            self._documents.add(labels.document)
 
     def split(self) -> Split:
         shards = tuple(map(describe_shard, self._paths[: len(self._open)]))
-        documents = len({labels.document for labels in self.labels})
-        return Split(shards, documents, self.lines, self._characters)
+        return Split(shards, len(self._documents), self.lines, self.characters.total())

@@ -56,7 +56,7 @@ def _draw_line(axes: Axes, line: Line, colour: str) -> None:
 
     xy = on_page(line.ink.xy)
     corners = np.setdiff1d(line.segment_starts, line.ink.stroke_starts)
-    axes.scatter(*xy[corners].T, s=4, color="black", zorder=3)
+    axes.scatter(xy[corners, 0], xy[corners, 1], s=4, color="black", zorder=3)
     firsts = line.segment_starts[line.character_starts]
     for low, high in zip(
         np.minimum.reduceat(xy, firsts), np.maximum.reduceat(xy, firsts), strict=True

@@ -19,7 +19,7 @@ def remove_spikes(ink: Ink) -> Ink:
     lengths = ink.step_lengths
     if not lengths.any():
         return ink
-    limit = _JUMP_IN_STEPS * np.quantile(lengths[lengths > 0], 0.7)
+    limit = _JUMP_IN_STEPS * float(np.quantile(lengths[lengths > 0], 0.7))
     if lengths.max() <= limit:
         return ink
     limit = max(limit, _JUMP_IN_HEIGHTS * stroke_height(_lift_over_jumps(ink, limit)))

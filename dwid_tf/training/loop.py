@@ -60,7 +60,7 @@ class _Data:
     @classmethod
     def open(cls, folder: Path, recipe: Recipe) -> "_Data":
         records = Records.load(folder)
-        if records.training_writers < 2:
+        if np.count_nonzero(records.training_characters) < 2:
             raise DwidError(f"{folder} has one writer to train on; it takes two to tell apart")
         shards = (records.shard_paths(folder, split) for split in ("train", "validation"))
         return cls(records, recipe, *shards)
@@ -68,6 +68,12 @@ class _Data:
     def characters(self, step: int = 0) -> tf.data.Dataset:
         per_epoch, start = self.records.splits["train"].characters, step * self.recipe.batch_size
         return training_characters(self.training_shards, per_epoch, self.recipe.seed, start)
+
+    @property
+    def log_shares(self) -> np.ndarray:
+        """Of each writer's training ink. One who has none only needs to be kept from winning."""
+        amounts = np.array(self.records.training_characters)
+        return np.log(np.where(amounts, amounts / amounts.mean(), 1), dtype=np.float32)
 
     @cached_property
     def channel_statistics(self) -> tuple[np.ndarray, np.ndarray]:
@@ -80,7 +86,7 @@ class _Data:
             segmentation=self.records.segmentation,
             records=self.records.fingerprint,
             channel_scales=tuple(self.channel_statistics[0].tolist()),
-            writers=self.records.writers[: self.records.training_writers],
+            writers=self.records.training_writers,
         )
 
 
@@ -113,8 +119,9 @@ class _Run:
         ):
             raise DwidError(f"{folder} holds a model without checkpoints; name a new --model_dir")
         self._step = make_step(
-            strategy, network, self._optimizer, recipe.batch_size, recipe.label_smoothing
+            strategy, network, self._optimizer, recipe.batch_size, data.log_shares
         )
+        self._network = network
         plain = BatchMaker(model.channel_scales)
         self._validate = Validator(network, data.validation_shards, plain, writers)
         self._board = Board(folder / LOGS)
@@ -130,7 +137,7 @@ class _Run:
         figures: dict[str, float] = {}
         with progress_bar("Training", recipe.steps, "step", step) as bar:
             while step < recipe.steps:
-                count = min(_STEPS_PER_POINT, every - step % every, recipe.steps - step)
+                count = min(n - step % n for n in (_STEPS_PER_POINT, every, recipe.steps))
                 step += count
                 loss = self._take_steps(batches, count, step)
                 if step % every == 0 or step == recipe.steps:
@@ -157,6 +164,7 @@ class _Run:
         return iter(self._strategy.distribute_datasets_from_function(dataset))
 
     def _take_steps(self, batches: Iterator[Batch], count: int, last: int) -> float:
+        self._network.dropout_strength.assign(self._model.recipe.dropout_strength(last))
         started = time.perf_counter()
         loss, accuracy = np.mean([self._step(batches) for _ in range(count)], axis=0).tolist()
         if not np.isfinite(loss):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import keras
 import tensorflow as tf
+from numpy.typing import ArrayLike
 
 from dwid_tf.pipeline.batches import Batch
 
@@ -21,15 +22,22 @@ def make_step(
     network: keras.Model,
     optimizer: keras.optimizers.Optimizer,
     batch_size: int,
-    label_smoothing: float = 0.0,
+    log_shares: ArrayLike = 0.0,
 ) -> Callable[[Iterator[Batch]], StepResult]:
-    """A function that trains on the next distributed batch, of `batch_size` characters in all."""
+    """A function that trains on the next distributed batch, of `batch_size` characters in all.
+
+    Args:
+        log_shares: (writers,) of the training ink. The loss adds them to the logits, so the
+            network does not learn them. Pooling a page would count them once for each character,
+            and whoever wrote the most would be named too often.
+    """
 
     def replica_step(batch: Batch) -> StepResult:
         with tf.GradientTape() as tape:
             logits = network(batch.inputs, training=True)
-            labels = tf.one_hot(batch.writer, logits.shape[1])
-            losses = keras.losses.categorical_crossentropy(labels, logits, True, label_smoothing)
+            losses = tf.nn.sparse_softmax_cross_entropy_with_logits(
+                batch.writer, logits + log_shares
+            )
             # The optimiser sums gradients over replicas, so each divides by the global count.
             loss = tf.reduce_sum(losses) / batch_size
         variables = network.trainable_variables

@@ -40,12 +40,12 @@ _SVC2004_PRESSURE_MAX = 1023
 _TENTHS_PER_DEGREE = 10
 
 
-def matches(text: str) -> bool:
+def is_bare(text: str) -> bool:
     """Whether the text starts with a count or a row of bare numbers."""
     return bool(_BARE_START.match(text[:4096]))
 
 
-def parse(text: str, source: Source) -> list[Ink]:
+def parse_bare(text: str, source: Source) -> list[Ink]:
     """Bare columns, which grow upwards and give angles in tenths of a degree."""
     table = _bare_table(text, source)
     names = _bare_names(table.shape[1], source.options.columns)

@@ -1,6 +1,7 @@
 """JSON lists of strokes: signature_pad's `toData()`, and plain `{x, y, t}` points."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from dwid_tf.ink.formats.source import Source
 from dwid_tf.ink.ink import Floats, Ink, check_point_count, starts_of
 from dwid_tf.ink.tables import heading_key
 
+_START = re.compile(r'\s*(\[\s*([\[{\]"\d-]|$)|\{\s*("|\}|$))')
 _POSITIONAL = ("x", "y", "time", "pressure")
 _ANGLES_IN_RADIANS = {"azimuthAngle": "azimuth", "altitudeAngle": "altitude"}  # Pointer Events
 _MEASURED = {"x", "y", "time", "pressure", "azimuth", "altitude", "tilt_x", "tilt_y"}
@@ -18,7 +20,7 @@ _MEASURED = {"x", "y", "time", "pressure", "azimuth", "altitude", "tilt_x", "til
 
 def matches(text: str) -> bool:
     """Whether the text starts as JSON does."""
-    return text[:4096].lstrip().startswith(("[", "{"))
+    return bool(_START.match(text[:4096]))
 
 
 def parse(text: str, source: Source) -> list[Ink]:

@@ -62,7 +62,7 @@ def parse(source: Source) -> list[Ink]:
     for writer, strokes in by_writer.items():
         ink = combine([_ink(list(run), source) for _, run in groupby(strokes, lambda s: s.header)])
         holder = strokes[0].file if len({stroke.file for stroke in strokes}) == 1 else None
-        documents.append(replace(ink, part=writer, source=holder and str(holder)))
+        documents.append(replace(ink, part=writer, source=str(holder) if holder else None))
     return documents
 
 

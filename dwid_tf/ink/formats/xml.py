@@ -1,10 +1,12 @@
 """XML parsing that expands no entity and opens no other file."""
 
+from typing import TypeAlias
+
 from lxml import etree
 
 from dwid_tf.errors import InkError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse_xml(data: bytes) -> Element:

@@ -83,7 +83,7 @@ def _columns(run: list[Trace], source: Source) -> dict[str, Floats]:
     """The columns of traces that share a context, in the units of `Ink`."""
     context = run[0].context
     table = np.concatenate([trace.values for trace in run])
-    columns = {}
+    columns: dict[str, Floats] = {}
     for channel, values in zip(context.regular + context.intermittent, table.T, strict=False):
         name = _COLUMN_OF_CHANNEL.get(channel.name)
         known = ~np.isnan(values)
@@ -116,12 +116,13 @@ def _running_time(times: Floats, starts: Indices, traces: list[Trace]) -> Floats
     """Some producers restart the clock at each trace, and say when in `timeOffset`."""
     sizes = np.diff(starts, append=len(times))
     firsts, lasts = times[starts], times[starts + sizes - 1]
-    if 2 * np.count_nonzero(firsts[1:] < lasts[:-1]) < len(starts) and firsts.any():
-        return times
     offsets = np.array([trace.time_offset for trace in traces], np.float64) / 1000
-    if np.isnan(offsets).any():  # the pauses are unknown, so the strokes follow without any
-        offsets = np.cumsum(lasts - firsts) - lasts
-    return times + np.repeat(offsets, sizes)
+    restarts = not firsts.any() or 2 * np.count_nonzero(firsts[1:] < lasts[:-1]) >= len(starts)
+    if restarts and not np.isnan(offsets).any():
+        return times + np.repeat(offsets, sizes)
+    if not firsts.any():  # the pauses are unknown, so the strokes follow without any
+        return times + np.repeat(np.cumsum(lasts) - lasts, sizes)
+    return times
 
 
 def _declares_y_axis(context: Context) -> bool:

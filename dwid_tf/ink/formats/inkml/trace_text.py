@@ -104,7 +104,7 @@ def _point_by_point(text: str, channels: list[_Channel], regular: int) -> Floats
             raise InkError("a point is too long; are its commas missing?")
         values = _VALUE.findall(point.strip())
         row = [
-            _next_value(channel, *value, is_first=not rows, is_regular=number < regular)
+            _next_value(channel, value, is_first=not rows, is_regular=number < regular)
             for number, (channel, value) in enumerate(zip(channels, values, strict=False))
         ]
         if len(values) > len(channels):
@@ -118,16 +118,9 @@ def _point_by_point(text: str, channels: list[_Channel], regular: int) -> Floats
 
 
 def _next_value(
-    channel: _Channel,
-    mode: str,
-    minus: str,
-    hexadecimal: str,
-    decimal: str,
-    symbol: str,
-    junk: str,
-    is_first: bool,
-    is_regular: bool,
+    channel: _Channel, value: tuple[str, ...], is_first: bool, is_regular: bool
 ) -> float:
+    mode, minus, hexadecimal, decimal, symbol, junk = value
     if junk or (is_regular and (symbol == "?" or (symbol == "*" and is_first))):
         raise InkError(f"{junk or symbol!r} is not a value that a trace can hold there")
     if symbol == "?":

@@ -53,8 +53,6 @@ class TraceWalk:
         views: tuple[Element, ...],
     ) -> Iterator[Trace]:
         """The traces under an element, between two 1-based, inclusive index paths."""
-        if element in views:
-            raise InkError("a traceView refers to itself", element.sourceline)
         check_depth(len(views), element)
         if (element, first, last) in self._visited:
             return
@@ -67,6 +65,8 @@ class TraceWalk:
             if context.writes and element.get("type") != "penUp":
                 yield self._trace(element, context, slice(start, stop))
         elif (target := self._definitions.target(element, "traceDataRef")) is not None:
+            if target in (*views, element):
+                raise InkError("references are cyclic", element.sourceline)
             if local_name(target) == "traceView" or _is_defined_only(target):
                 first, last = first or _path(element, "from"), last or _path(element, "to")
                 yield from self._draw(target, context, first, last, (*views, element))

@@ -1,0 +1,116 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from dwid_tf import to_inkml
+from dwid_tf.cli import flags, train
+from dwid_tf.ink.synthetic import Hand
+from dwid_tf.methods import load_classifier
+from dwid_tf.recipe import Recipe
+from dwid_tf.scores import Scoring
+from dwid_tf.segmentation import segment
+from dwid_tf.segmentation.lines import find_lines
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+def test_identify_names_a_page_and_each_of_its_lines_alike(dwid, model, tmp_path):
+    page = Hand.numbered(1).write(lines=2, seed=99)
+    files = [tmp_path / f"{n}.inkml" for n in range(4)]
+    for file, ink in zip(files, [page, *find_lines(page)], strict=False):
+        file.write_bytes(to_inkml(ink))
+    files[3].write_text("<ink><trace>5 5</trace></ink>")
+    out, _ = dwid("identify", f"--model={model}", "--json", "--top=2", *files)
+    *named, dot = map(json.loads, out.splitlines())
+    assert [result["writer"] for result in named] == ["synthetic-02"] * 3
+    first, second = named[0]["ranking"]
+    assert first["score"] > second["score"]
+    assert dot == {"file": str(files[3]), "writer": None, "reason": "too little ink", "ranking": []}
+
+
+def test_poolings_and_passes(model, page):
+    def scores(**options):
+        (evidence,) = load_classifier(model, Scoring(**options)).score([segment(page)])
+        assert evidence.characters == sum(len(line.character_starts) for line in segment(page))
+        assert evidence.rank_of(0) == 1
+        return evidence.scores
+
+    plain, passes = scores(pooling="probability"), scores(pooling="probability", passes=2)
+    assert [plain.sum(), passes.sum()] == pytest.approx([1, 1])
+    assert not np.allclose(plain, passes)
+    assert (scores() < np.log(plain)).all()  # a mean of logs lies under the log of the mean
+
+
+def test_evaluate_counts_rows_and_documents(dwid, model, workspace, tmp_path):
+    rows = [(1, 1, "a"), (1, 2, "a"), (2, 1, "b"), (3, 1, "<b>c")]
+    lines = [
+        f"{workspace}/ink/synthetic-0{w}/page-{p}.inkml,synthetic-0{min(w, 2)},{d}"
+        for w, p, d in rows
+    ]
+    (tmp_path / "m.csv").write_text("\n".join(["path,writer,document", *lines, "x,<script>,d"]))
+    dwid("evaluate", f"--model={model}", f"--input={tmp_path}/m.csv", f"--output={tmp_path}/report")
+    metrics = json.loads((tmp_path / "report/metrics.json").read_text())
+    assert (metrics["top1"], metrics["top5"], metrics["count"]) == (3 / 4, 1, 4)
+    assert (metrics["documents"]["top1"], metrics["documents"]["count"]) == (2 / 3, 3)
+    scored = list(csv.DictReader((tmp_path / "report/scores.csv").read_text().splitlines()))
+    assert [row["named"][-1] for row in scored] == ["1", "1", "2", "3"]
+    page = (tmp_path / "report/report.html").read_text()
+    assert "75.00%" in page
+    assert "writer &lt;script&gt;" in page
+
+
+def test_a_corpus_of_other_writers_is_refused(dwid, model, tmp_path):
+    (tmp_path / "m.csv").write_text("path,writer\na.xml,stranger")
+    command = [
+        "evaluate",
+        f"--model={model}",
+        f"--input={tmp_path}/m.csv",
+        f"--output={tmp_path}/r",
+    ]
+    assert "trained on none of the writers" in dwid(*command, status=1)[1]
+    assert not (tmp_path / "r").exists()
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ({"version": 2}, "format version 2"),
+        ({"writers": ["only"]}, "do not match"),
+        ({"channel_scales": [1.0]}, "damaged"),
+        ({"recipe": 3}, "damaged"),
+        (b"PK\x03\x04", "weights.npz is damaged"),
+        (np.array([print], object), "weights.npz is damaged"),
+    ],
+)
+def test_damaged_models_are_refused(dwid, model, workspace, tmp_path, damage, cause):
+    for name in ("model.json", "weights.npz"):
+        shutil.copy(model / name, tmp_path)
+    if isinstance(damage, dict):
+        description = json.loads((model / "model.json").read_text())
+        (tmp_path / "model.json").write_text(json.dumps(description | damage))
+    elif isinstance(damage, bytes):
+        (tmp_path / "weights.npz").write_bytes(damage)
+    else:
+        np.savez(tmp_path / "weights.npz", damage)
+    page = workspace / "ink/synthetic-01/page-1.inkml"
+    assert cause in dwid("identify", f"--model={tmp_path}", page, status=1)[1]
+
+
+def recipe_of(name, *more):
+    arguments = [f"--flagfile={CONFIGS / name}", "--records=r", "--model_dir=m", *more]
+    return flags.parse(train.Flags, arguments)[0].recipe
+
+
+def test_the_papers_flags_hold_what_it_states():
+    paper = recipe_of("paper.flags")
+    assert (paper.level, paper.batch_size, paper.dropout) == (5, 100, (0.3, 0.4, 0.5, 0.5))
+    assert paper.augmentation.drop_segment == 1
+    assert paper == Recipe()
+
+
+def test_later_flags_override_a_flagfile():
+    assert recipe_of("deepwriterid.flags", "--steps=7").steps == 7

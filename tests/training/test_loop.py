@@ -1,0 +1,86 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from dwid_tf.errors import DwidError
+from dwid_tf.model_folder import Model, load_weights
+from dwid_tf.pipeline.building import build_records
+from dwid_tf.recipe import Recipe, RunOptions
+from dwid_tf.training.checkpoints import Checkpoints
+from dwid_tf.training.loop import train
+
+SHORT = Recipe(level=1, batch_size=6, steps=4, optimizer="adamw")
+OPTIONS = RunOptions(precision="float32", checkpoint_every=2)
+
+
+def run(workspace, folder, recipe=SHORT):
+    one_device = tf.distribute.MirroredStrategy(["CPU:0"])
+    return train(workspace / "records", folder, recipe, OPTIONS, one_device)
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one(workspace, tmp_path, monkeypatch):
+    run(workspace, tmp_path / "unbroken")
+    save = Checkpoints.save
+
+    def save_then_stop(self, step):
+        save(self, step)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoints, "save", save_then_stop)
+        with pytest.raises(KeyboardInterrupt):
+            run(workspace, tmp_path / "resumed")
+    halfway = load_weights(tmp_path / "resumed")
+    run(workspace, tmp_path / "resumed")
+    expected = load_weights(tmp_path / "unbroken")
+    assert not np.allclose(halfway[0], expected[0])
+    for ours, theirs in zip(load_weights(tmp_path / "resumed"), expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-6)
+
+
+def test_tensorboard_gets_curves_and_pictures(model):
+    def events(run):
+        return EventAccumulator(str(model / "logs" / run), {"tensors": 0}).Reload()
+
+    curves = {"loss", "accuracy/character", "characters_per_second", "learning_rate"}
+    assert set(events("train").Tags()["tensors"]) == curves | {"drop_segment", "signature_maps"}
+    assert [event.step for event in events("train").Tensors("loss")] == [20, 40, 60, 70]
+    assert tf.make_ndarray(events("validation").Tensors("accuracy/document")[-1].tensor_proto) == 1
+
+
+def test_other_settings_or_records_do_not_resume(workspace, model, tmp_path):
+    recipe = Model.load(model).recipe
+    with pytest.raises(DwidError, match="level was 2"):
+        run(workspace, model, replace(recipe, level=3))
+    build_records(workspace / "ink", tmp_path / "records")
+    with pytest.raises(DwidError, match="other records"):
+        run(tmp_path, model, recipe)
+
+
+def test_a_model_without_checkpoints_is_not_trained_over(workspace, model, tmp_path):
+    shutil.copytree(model, tmp_path / "model", ignore=shutil.ignore_patterns("checkpoints"))
+    with pytest.raises(DwidError, match="without checkpoints"):
+        run(workspace, tmp_path / "model", Model.load(model).recipe)
+
+
+def test_a_folder_of_something_else_is_refused(workspace):
+    with pytest.raises(DwidError, match="holds something else"):
+        run(workspace, workspace / "ink")
+
+
+def test_a_damaged_shard_is_named_before_anything_is_written(workspace, tmp_path):
+    shutil.copytree(workspace / "records", tmp_path / "records")
+    shard = tmp_path / "records/train-001.tfrecord"
+    shard.write_bytes(shard.read_bytes()[::-1])
+    with pytest.raises(DwidError, match=r"train-001.tfrecord is missing or damaged"):
+        run(tmp_path, tmp_path / "model")
+    assert not (tmp_path / "model").exists()
+
+
+def test_the_batch_must_divide_among_the_devices(workspace, tmp_path):
+    with pytest.raises(DwidError, match="multiple of the number of devices"):
+        train(workspace / "records", tmp_path / "model", replace(SHORT, batch_size=5))
