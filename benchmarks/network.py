@@ -69,18 +69,18 @@ class Workloads:
         shards, count = records.shard_paths(folder, "train"), records.splits["train"].characters
         self.writers = len(records.training_writers)
         self.characters = training_characters(shards, count, seed=0)
-        self.scales, self.whitening = measure_channels(self.characters, PAPER.level)
+        self.scales, self.whitening = measure_channels(self.characters, PAPER.cnn.level)
         self.sample = fit_to_box(next(iter(self.characters.padded_batch(PAPER.batch_size))))
-        self.images = to_dense(signature_maps(self.sample, PAPER.level), PAPER.batch_size)
+        self.images = to_dense(signature_maps(self.sample, PAPER.cnn.level), PAPER.batch_size)
 
     def batches(self, training: bool) -> tf.data.Dataset:
-        maker = BatchMaker(self.scales.tolist(), PAPER.augmentation if training else None)
+        maker = BatchMaker(self.scales.tolist(), PAPER.cnn.augmentation if training else None)
         return maker.batches(self.characters, PAPER.batch_size)
 
     def sparse_training(self, precision: str, optimizer_name: str) -> Job:
         strategy = default_strategy()
         with strategy.scope():
-            network = SparseCNN(5, self.writers, PAPER.dropout, True, precision, self.whitening)
+            network = SparseCNN(5, self.writers, PAPER.cnn.dropout, True, precision, self.whitening)
             optimizer = make_optimizer(Recipe(optimizer=optimizer_name), precision)
             optimizer.build(network.trainable_variables)
         step = make_step(strategy, network, optimizer, PAPER.batch_size)
@@ -89,7 +89,9 @@ class Workloads:
 
     def dense(self, precision: str) -> tuple[keras.Model, tf.Tensor]:
         policy = "mixed_bfloat16" if precision == "bfloat16" else precision
-        return dense_cnn(5, self.writers, PAPER.dropout, policy), tf.cast(self.images, precision)
+        return dense_cnn(5, self.writers, PAPER.cnn.dropout, policy), tf.cast(
+            self.images, precision
+        )
 
     def dense_training(self, precision: str) -> Job:
         network, images = self.dense(precision)
@@ -115,9 +117,9 @@ class Workloads:
 
     def esig_loop(self) -> Job:
         """Only the signatures of one augmented batch, with its windows given."""
-        _, steps = pixel_windows(augment(self.sample, PAPER.augmentation, tf.constant([0, 0])))
+        _, steps = pixel_windows(augment(self.sample, PAPER.cnn.augmentation, tf.constant([0, 0])))
         windows = np.pad(np.cumsum(steps, axis=1, dtype=np.float64), [(0, 0), (1, 0), (0, 0)])
-        return lambda: list(map(esig.stream2sig, windows, repeat(PAPER.level)))
+        return lambda: list(map(esig.stream2sig, windows, repeat(PAPER.cnn.level)))
 
 
 def main(folder: Path) -> None:

@@ -1,5 +1,9 @@
-"""The shape of DeepWriterID's network (section 4), which its input pipeline must also know."""
+"""What the input pipelines must know of the networks' shapes."""
 
+# StrokeNet takes this many consecutive points, and reads as far along them as its window goes.
+WINDOW_POINTS = 384
+
+# DeepWriterID, section 4.
 GRID = 96
 BOX = 54
 MAX_LEVEL = 5

@@ -1,8 +1,11 @@
 """What a saved model holds. Reading one needs no TensorFlow and runs no code."""
 
+import hashlib
+import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +18,11 @@ from dwid_tf.segmentation import Segmentation
 from dwid_tf.stored import Description
 
 WEIGHTS = "weights.npz"
+LITERT = "network.tflite"
+PRIOR = "prior.npz"
 CHECKPOINTS = "checkpoints"
 LOGS = "logs"
+BUNDLED = Path(__file__).with_name("bundled")
 
 
 @dataclass(frozen=True)
@@ -25,13 +31,12 @@ class Model(Description):
 
     Attributes:
         records: the fingerprint of the training data.
-        channel_scales: what each signature channel is divided by.
-        writers: in the order of the network's outputs.
+        channel_scales: what each of the CNN's signature channels is divided by.
+        writers: in the order of the network's outputs. The bundled model keeps none.
     """
 
     FILE, KIND, VERSION = "model.json", "model", 1
 
-    method: str
     recipe: Recipe
     segmentation: Segmentation
     records: str
@@ -39,23 +44,50 @@ class Model(Description):
     writers: tuple[str, ...]
 
     def __post_init__(self) -> None:
-        if len(self.channel_scales) != channel_count(self.recipe.level):
+        is_cnn = self.recipe.network == "deepwriterid"
+        if is_cnn and len(self.channel_scales) != channel_count(self.recipe.cnn.level):
             raise ValueError("its channel scales do not match its level")
 
 
-def save_weights(folder: Path, weights: Sequence[np.ndarray]) -> None:
-    """Replace the model's weights in one step."""
-    with new_file(folder / WEIGHTS, overwrite=True) as draft:
-        np.savez(draft, *weights)
+@dataclass(frozen=True, eq=False)
+class ModelFiles:
+    """A model's files in memory, from its folder or from the gallery that keeps a copy."""
+
+    origin: Path
+    contents: Mapping[str, bytes]
+
+    @classmethod
+    def read(cls, folder: Path) -> "ModelFiles":
+        """All that recognition can use of a model folder."""
+        Model.load(folder)
+        paths = (folder / name for name in (Model.FILE, WEIGHTS, LITERT, PRIOR))
+        return cls(folder, {path.name: path.read_bytes() for path in paths if path.exists()})
+
+    def __getitem__(self, name: str) -> bytes:
+        if name not in self.contents:
+            raise DwidError(f"{self.origin} has no {name}: its training has not got that far")
+        return self.contents[name]
+
+    @cached_property
+    def description(self) -> Model:
+        """The model's settings."""
+        return Model.parse(self[Model.FILE], self.origin / Model.FILE)
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal for two models exactly when their templates are interchangeable."""
+        return hashlib.sha256(self[Model.FILE] + self[WEIGHTS]).hexdigest()
+
+    def arrays(self, name: str) -> list[np.ndarray]:
+        """The arrays that `save_arrays` was given."""
+        try:
+            with np.load(io.BytesIO(self[name]), allow_pickle=False) as arrays:
+                return [arrays[f"arr_{number}"] for number in range(len(arrays))]
+        except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
+            raise DwidError(f"{self.origin / name} is damaged: {error}") from error
 
 
-def load_weights(folder: Path) -> list[np.ndarray]:
-    """The arrays that `save_weights` was given."""
-    path = folder / WEIGHTS
-    if not path.exists():
-        raise DwidError(f"{folder} has no weights: its training has not reached a checkpoint")
-    try:
-        with np.load(path, allow_pickle=False) as arrays:
-            return [arrays[f"arr_{number}"] for number in range(len(arrays))]
-    except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
-        raise DwidError(f"{path} is damaged: {error}") from error
+def save_arrays(path: Path, arrays: Sequence[np.ndarray]) -> None:
+    """Replace one of a model's files in one step."""
+    with new_file(path, overwrite=True) as draft:
+        np.savez(draft, *arrays)

@@ -49,6 +49,7 @@ class Records(Description):
 
     Attributes:
         training_characters: how many each writer of the training split has there.
+        channels: those that every line has, beside x and y.
         writers: those of the training split come first.
         left_out: each file that was not used, with the reason.
     """
@@ -58,6 +59,7 @@ class Records(Description):
     segmentation: Segmentation
     splits: dict[str, Split]
     training_characters: tuple[int, ...]
+    channels: tuple[str, ...]
     writers: tuple[str, ...]
     groups: tuple[str, ...]
     documents: tuple[str, ...]

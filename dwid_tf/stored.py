@@ -29,8 +29,13 @@ class Description:
         if not path.is_file():
             problem = f"it has no {cls.FILE}" if folder.exists() else "it does not exist"
             raise DwidError(f"{folder} is not a {cls.KIND} folder: {problem}")
+        return cls.parse(path.read_bytes(), path)
+
+    @classmethod
+    def parse(cls, text: bytes, path: Path) -> Self:
+        """The description in a file's content."""
         try:
-            content = json.loads(path.read_bytes())
+            content = json.loads(text)
             if content.pop("format") != f"dwid_tf.{cls.KIND}":
                 raise ValueError("it describes something else")
             if (version := content.pop("version")) != cls.VERSION:

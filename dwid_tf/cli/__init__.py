@@ -10,7 +10,10 @@ from types import ModuleType
 from dwid_tf.cli import flags
 from dwid_tf.errors import DwidError
 
-_COMMANDS = ("demo", "inspect", "manifest", "build-records", "train", "evaluate", "identify")
+_COMMANDS = (
+    *("demo", "enroll", "identify", "verify", "compare", "gallery", "calibrate"),
+    *("inspect", "manifest", "build-records", "train", "evaluate"),
+)
 _HELP = {"-h", "--help", "-help"}
 _INTERRUPTED = 130
 
@@ -47,7 +50,7 @@ def run_command(name: str, arguments: list[str]) -> None:
         command = _module(name)
         settings, files = flags.parse(command.Flags, arguments)
         if hasattr(command, "OPERANDS"):
-            if not files:
+            if command.OPERANDS and not files:
                 raise DwidError(f"dwid {name} needs {command.OPERANDS}")
             command.run(settings, files)
         elif files:

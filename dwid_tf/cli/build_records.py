@@ -6,7 +6,7 @@ dwid build-records --input=corpus.csv --output=records
 from dataclasses import dataclass
 from pathlib import Path
 
-from dwid_tf.cli.quiet import load_tensorflow
+from dwid_tf.quiet import load_tensorflow
 from dwid_tf.records import BuildOptions
 from dwid_tf.settings import required, setting
 

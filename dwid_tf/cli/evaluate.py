@@ -6,43 +6,62 @@ dwid evaluate --model=model --input=corpus.csv --output=report
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from dwid_tf.cli.quiet import load_tensorflow
-from dwid_tf.evaluation.protocol import evaluate, rows_of_split
+from dwid_tf.cli.options import false_accept_rate, model
+from dwid_tf.errors import DwidError
+from dwid_tf.evaluation.enrolled import evaluate_enrolled
 from dwid_tf.evaluation.report import FILES, write_report
+from dwid_tf.evaluation.trained import evaluate_trained
 from dwid_tf.ink.bulk import Importer, ImportOptions
 from dwid_tf.ink.corpus import list_samples
-from dwid_tf.ink.manifest import SPLITS
-from dwid_tf.methods import load_classifier
+from dwid_tf.ink.manifest import rows_of_split
+from dwid_tf.methods.scoring import Scoring
 from dwid_tf.publishing import new_folder
-from dwid_tf.scores import Scoring
+from dwid_tf.recognition.classifier import Classifier
+from dwid_tf.recognition.recognizer import Recognizer
 from dwid_tf.settings import Settings, required, setting
 
 
 @dataclass(frozen=True)
 class Flags(Settings):
-    model: Path = required("A trained model's folder.")
-    input: Path = required("A manifest, or a folder of ink to score all of.")
+    input: Path = required("A manifest; or, for a trained model, a folder of ink to score all of.")
     output: Path = required("The folder for metrics.json, scores.csv and report.html.")
     overwrite: bool = setting(False, "Replace an earlier report there.")
-    protocol: str = setting(
-        "trained", "trained uses the model's own outputs.", choices=("trained",)
+    model: Path | None = model()
+    protocol: str | None = setting(
+        None,
+        "trained uses the model's own outputs, and is the default with --model; "
+        "enrolled first enrols the train rows.",
+        choices=("trained", "enrolled"),
     )
-    split: str = setting("test", "The rows to score.", choices=SPLITS)
+    split: str = setting("test", "The rows to score.", choices=("test", "validation"))
+    false_accept_rate: float = false_accept_rate()
     scoring: Scoring = Scoring()
     importing: ImportOptions = ImportOptions()
 
 
 def run(flags: Flags) -> None:
+    protocol = flags.protocol or ("trained" if flags.model else "enrolled")
     with new_folder(flags.output, FILES, flags.overwrite) as draft:
         importer = Importer(flags.importing)
-        samples = rows_of_split(list_samples(flags.input, importer), flags.split)
-        load_tensorflow()
-        evaluation = evaluate(load_classifier(flags.model, flags.scoring), samples, importer)
-        names = ("model", "input", "protocol", "split")
-        settings = {name: str(getattr(flags, name)) for name in names} | asdict(flags.scoring)
-        write_report(draft, evaluation, settings)
+        samples = list_samples(flags.input, importer)
+        tests = rows_of_split(samples, flags.split)
+        if protocol == "trained":
+            evaluation = evaluate_trained(Classifier(flags.model, flags.scoring), tests, importer)
+            particular = asdict(flags.scoring)
+        elif tests[0].split is None:
+            raise DwidError(f"{flags.input} has no splits to enrol and test; see dwid manifest")
+        else:
+            recognizer, rate = Recognizer.load(flags.model), flags.false_accept_rate
+            evaluation = evaluate_enrolled(
+                recognizer, rows_of_split(samples, "train"), tests, importer, rate
+            )
+            particular = {"false_accept_rate": rate}
+        settings = {"model": str(flags.model or "bundled"), "input": str(flags.input)}
+        write_report(
+            draft, evaluation, settings | {"protocol": protocol, "split": flags.split} | particular
+        )
 
-    metrics = evaluation.metrics()
-    print(f"{flags.output}: top-1 among {metrics['writers']:,} writers")
-    for unit, figures in (("rows", metrics), ("documents", metrics["documents"])):
-        print(f"  {figures['top1']:.2%} of {figures['count']:,} {unit}")
+    print(f"{flags.output}: {evaluation.writers:,} writers")
+    for unit, figures in (("rows", evaluation.rows), ("documents", evaluation.documents)):
+        eer = f", EER {figures['eer']:.2%}" if "eer" in figures else ""
+        print(f"  {figures['count']:,} {unit}: top-1 {figures['top1']:.2%}{eer}")

@@ -48,3 +48,9 @@ def read_operands(files: list[str], options: ReadOptions) -> Iterator[Iterator[D
     yield documents()
     if failures:
         raise DwidError("\n       ".join(failures))
+
+
+def read_all(files: list[str], options: ReadOptions) -> list[Document]:
+    """The documents of these files, if all of them are good."""
+    with read_operands(files, options) as documents:
+        return list(documents)

@@ -6,7 +6,7 @@ dwid train --flagfile=configs/deepwriterid.flags --records=records --model_dir=m
 from dataclasses import dataclass
 from pathlib import Path
 
-from dwid_tf.cli.quiet import load_tensorflow
+from dwid_tf.quiet import load_tensorflow
 from dwid_tf.recipe import Recipe, RunOptions
 from dwid_tf.settings import required
 
@@ -26,5 +26,5 @@ def run(flags: Flags) -> None:
     figures = train(flags.records, flags.model_dir, flags.recipe, flags.options)
     print(f"{flags.model_dir}: trained for {flags.recipe.steps:,} steps")
     if figures:
-        characters, documents = figures["accuracy/character"], figures["accuracy/document"]
-        print(f"  validation top-1: {characters:.1%} of characters, {documents:.1%} of documents")
+        shares = (f"{v:.1%} of {k.partition('/')[2]}s" for k, v in figures.items() if "/" in k)
+        print(f"  validation top-1: {', '.join(shares)}")

@@ -69,6 +69,14 @@ def read_manifest(path: Path) -> list[Sample]:
         raise error.in_file(path) from None
 
 
+def rows_of_split(samples: Sequence[Sample], split: str) -> list[Sample]:
+    """The rows of one split, or all the rows of a corpus that has no splits."""
+    rows = [sample for sample in samples if sample.split in (split, None)]
+    if not rows:
+        raise InkError(f"the manifest has no {split} rows")
+    return rows
+
+
 def write_manifest(samples: Sequence[Sample], path: Path) -> None:
     """Write a manifest whose paths are relative to it."""
     folder = path.parent.resolve()

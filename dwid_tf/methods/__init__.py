@@ -1,22 +1,36 @@
-"""The ways from ink to a writer. Each loads its own dependencies, and only when it is used."""
+"""The ways from ink to a template. Each loads its own dependencies, and only when it is used."""
 
-from pathlib import Path
+from collections.abc import Sequence
+from typing import Protocol
 
 from dwid_tf.errors import DwidError
-from dwid_tf.model_folder import Model, load_weights
-from dwid_tf.scores import Scorer, Scoring
+from dwid_tf.ink.ink import Floats
+from dwid_tf.methods.scoring import Scoring
+from dwid_tf.model_folder import Model, ModelFiles
+from dwid_tf.quiet import load_tensorflow
+from dwid_tf.segmentation import Line
 
 
-def load_classifier(folder: Path, scoring: Scoring = Scoring()) -> Scorer:
-    """A trained model, as a scorer of the writers that it was trained on."""
-    model = Model.load(folder)
-    if model.method != "deepwriterid":
-        raise DwidError(f"{folder} holds a {model.method} model, which this release does not know")
-    weights = load_weights(folder)
+class Method(Protocol):
+    """A trained network, applied to lines of writing."""
 
-    from dwid_tf.methods.deepwriterid import DeepWriterID
+    def embed(self, lines: Sequence[Line]) -> Floats:
+        """(lines, size) templates, which lie close together for one writer."""
 
+    def score(self, lines: Sequence[Line], scoring: Scoring) -> tuple[Floats, Floats]:
+        """(lines, writers) sums of scores for the writers it was trained on, and their weights."""
+
+
+def load_method(files: ModelFiles) -> Method:
+    """The method that a model's files hold."""
     try:
-        return DeepWriterID(model, weights, scoring)
+        if files.description.recipe.network == "strokenet":
+            from dwid_tf.methods.strokenet import LiteStrokeNet
+
+            return LiteStrokeNet(files)
+        load_tensorflow()
+        from dwid_tf.methods.deepwriterid import DeepWriterID
+
+        return DeepWriterID(files)
     except ValueError as error:
-        raise DwidError(f"the weights in {folder} do not match its {Model.FILE}") from error
+        raise DwidError(f"the weights in {files.origin} do not match its {Model.FILE}") from error

@@ -19,67 +19,9 @@ from dwid_tf.architecture import (
     grid_side,
 )
 from dwid_tf.networks.sparse import Tensor, convolve_and_pool, dense_convolve_and_pool
+from dwid_tf.networks.stage import Stage
 
 _NO_DROPOUT = (0.0, 0.0, 0.0, 0.0)
-_EPSILON = 1e-5
-_MOMENTUM = 0.95
-
-
-class _Stage(keras.layers.Layer):
-    """One hidden layer's weights, and what follows its product: normalisation, bias and ReLU.
-
-    All three commute with max-pooling, so they run after it, on a quarter of the values.
-    """
-
-    def __init__(self, kernel_shape: tuple[int, ...], normalize: bool, **options: Any) -> None:
-        super().__init__(**options)
-        self.kernel_shape, self.normalize = kernel_shape, normalize
-        self.input_basis: np.ndarray | None = None
-        *inputs, units = kernel_shape
-        # A matrix, which is what Muon orthogonalises.
-        self.matrix = self.add_weight((math.prod(inputs), units), "he_uniform", name="kernel")
-        self.bias = self.add_weight((units,), "zeros", name="bias")
-        if normalize:
-            statistic = {"shape": (units,), "trainable": False, "aggregation": "mean"}
-            self.mean = self.add_weight(initializer="zeros", name="mean", **statistic)
-            self.variance = self.add_weight(initializer="ones", name="variance", **statistic)
-
-    def kernel(self, dtype: str = "float32") -> Tensor:
-        kernel = ops.reshape(self.matrix, self.kernel_shape)
-        if self.input_basis is not None:
-            kernel = ops.einsum("ij,hwjf->hwif", ops.convert_to_tensor(self.input_basis), kernel)
-        return ops.cast(kernel, dtype)
-
-    def activate(
-        self, rows: Tensor, training: bool, background: Tensor = 0.0, sites: Tensor = None
-    ) -> tuple[Tensor, Tensor]:
-        """The activations of these differences from the background, and of the background.
-
-        `sites` counts the background's sites too, so that statistics equal a dense model's.
-        """
-        rows = ops.cast(rows, "float32")
-        if not self.normalize:
-            shift = background + self.bias
-            return ops.relu(rows + shift), ops.relu(shift)
-        if training:
-            count = ops.cast(ops.shape(rows)[0] if sites is None else sites, "float32")
-            mean = ops.sum(rows, axis=0) / count
-            variance = ops.relu(ops.sum(ops.square(rows), axis=0) / count - ops.square(mean))
-            self.mean.assign(_MOMENTUM * self.mean + (1 - _MOMENTUM) * (mean + background))
-            self.variance.assign(_MOMENTUM * self.variance + (1 - _MOMENTUM) * variance)
-        else:
-            mean, variance = self.mean - background, self.variance
-        scale = ops.rsqrt(variance + _EPSILON)
-        shift = self.bias - mean * scale
-        return ops.relu(rows * scale + shift), ops.relu(shift)
-
-    def folded(self) -> list[np.ndarray]:
-        """The kernel and bias of a layer that does the same without normalisation."""
-        kernel, bias = ops.convert_to_numpy(self.kernel()), self.bias.numpy()
-        if not self.normalize:
-            return [kernel, bias]
-        scale = 1 / np.sqrt(self.variance.numpy() + _EPSILON)
-        return [kernel * scale, bias - self.mean.numpy() * scale]
 
 
 class SparseCNN(keras.Model):
@@ -87,10 +29,10 @@ class SparseCNN(keras.Model):
 
     Args:
         dropout: on the inputs of the fifth convolution, the two FC layers and the output.
-        normalize: train with batch normalisation, which `paper_weights` folds away.
+        normalize: train with batch normalisation, which `plain_weights` folds away.
         precision: of the large matrix products. Everything else stays float32.
         whitening: (channels, channels). The first layer learns on channels mixed by this
-            matrix, which `paper_weights` folds away too.
+            matrix, which `plain_weights` folds away too.
     """
 
     def __init__(
@@ -110,7 +52,7 @@ class SparseCNN(keras.Model):
             *zip(KERNELS, KERNELS, inputs, FILTERS, strict=False),
             *zip(widths, DENSE_UNITS, strict=False),
         ]
-        self.stages = [_Stage(shape, normalize, name=f"stage{n}") for n, shape in enumerate(shapes)]
+        self.stages = [Stage(shape, normalize, name=f"stage{n}") for n, shape in enumerate(shapes)]
         self.stages[0].input_basis = whitening
         self.dropout_rates, self.seeds = tuple(dropout), keras.random.SeedGenerator()
         # The share of those rates that is in force, which training may raise gradually.
@@ -121,6 +63,11 @@ class SparseCNN(keras.Model):
 
     def call(self, inputs: dict[str, Any], training: bool = False) -> Tensor:
         """(characters, writers) logits, from a batch's pixel `values` and its `routes`."""
+        x = self._dropout(self.embed(inputs, training), self.dropout_rates[-1], training)
+        return self.classifier(x)
+
+    def embed(self, inputs: dict[str, Any], training: bool = False) -> Tensor:
+        """(characters, 512) activations of the last hidden layer."""
         x = self._sparse_layers(inputs["values"], inputs["routes"], training)
         for stage, rate in zip(self.stages[SPARSE_LAYERS:], self.dropout_rates, strict=False):
             x = ops.cast(self._dropout(x, rate, training), self.precision)
@@ -131,7 +78,7 @@ class SparseCNN(keras.Model):
                 pooled = dense_convolve_and_pool(x, kernel)
                 x, _ = stage.activate(ops.reshape(pooled, (-1, pooled.shape[-1])), training)
                 x = ops.reshape(x, (-1, math.prod(pooled.shape[1:])))
-        return self.classifier(self._dropout(x, self.dropout_rates[-1], training))
+        return x
 
     def _dropout(self, x: Tensor, rate: float, training: bool) -> Tensor:
         if not (training and rate):
@@ -155,15 +102,10 @@ class SparseCNN(keras.Model):
         # The last table lists every site in order, so it is the dense tensor already.
         return ops.reshape(rows, (-1, side, side, rows.shape[-1]))
 
-    def paper_weights(self) -> list[np.ndarray]:
-        """Each layer's kernel and bias, as `dense_cnn` and `load_paper_weights` take them."""
+    def plain_weights(self) -> list[np.ndarray]:
+        """Each layer's kernel and bias, as `dense_cnn` and `load_plain_weights` take them."""
         hidden = [array for stage in self.stages for array in stage.folded()]
         return hidden + self.classifier.get_weights()
-
-    def load_paper_weights(self, weights: Sequence[np.ndarray]) -> None:
-        """Fill a network that does not normalise."""
-        for variable, array in zip(self.trainable_weights, weights, strict=True):
-            variable.assign(array.reshape(variable.shape))
 
 
 def dense_cnn(

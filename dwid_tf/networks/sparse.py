@@ -64,7 +64,7 @@ def dense_convolve_and_pool(x: Tensor, kernel: Tensor) -> Tensor:
     return ops.max_pool(ops.reshape(sums, (-1, out, out, filters)), POOL)
 
 
-def _fused(function: Callable[..., Any]) -> Callable[..., Any]:
+def fused(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile with XLA under TensorFlow, whose own scatters are four times slower.
 
     Matrix products stay outside, because oneDNN's are quicker than XLA's.
@@ -76,19 +76,19 @@ def _fused(function: Callable[..., Any]) -> Callable[..., Any]:
     return tf.function(function, jit_compile=True, autograph=False)
 
 
-@_fused
+@fused
 def _scatter(products: Tensor, routes: Routes) -> Tensor:
     return ops.segment_sum(products, routes.targets, ops.shape(routes.blocks)[0] * POOL**2)
 
 
-@_fused
+@fused
 def _patches(x: Tensor, size: int) -> Tensor:
     out = x.shape[1] - size + 1
     taps = [x[:, r : r + out, c : c + out] for r in range(size) for c in range(size)]
     return ops.concatenate(taps, axis=3)
 
 
-@_fused
+@fused
 def _gather(corners: Tensor, targets: Tensor) -> Tensor:
     rows = ops.take(corners, ops.maximum(targets, 0), axis=0)
     return ops.where(targets[:, None] >= 0, rows, ops.zeros_like(rows))

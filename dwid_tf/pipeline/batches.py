@@ -23,11 +23,21 @@ _PREFETCHED = 2
 
 
 class Batch(NamedTuple):
-    """What the network takes, and each character's labels."""
+    """What the network takes, and each example's labels."""
 
-    inputs: dict[str, Any]
+    inputs: Any
     writer: tf.Tensor
     document: tf.Tensor
+
+
+def shuffled_lines(shards: Sequence[str], seed: int, epoch: tf.Tensor) -> tf.data.Dataset:
+    """Every record once, in an order that the seed and the epoch decide."""
+    key = tf.stack([tf.constant(seed, tf.int64), -1 - epoch])
+    files = tf.random.experimental.stateless_shuffle(tf.constant(shards), key)
+    lines = tf.data.Dataset.from_tensor_slices(files).interleave(
+        tf.data.TFRecordDataset, _OPEN_SHARDS
+    )
+    return lines.shuffle(_SHUFFLED_LINES, seed, reshuffle_each_iteration=False)
 
 
 def training_characters(
@@ -40,14 +50,8 @@ def training_characters(
 
     # Each epoch stands alone, so a resumed run need not replay the ones before it.
     def epoch(number: tf.Tensor) -> tf.data.Dataset:
-        key = tf.stack([tf.constant(seed, tf.int64), -1 - number])
-        files = tf.data.Dataset.from_tensor_slices(
-            tf.random.experimental.stateless_shuffle(tf.constant(shards), key)
-        )
-        lines = files.interleave(tf.data.TFRecordDataset, cycle_length=_OPEN_SHARDS)
-        order = {"seed": seed, "reshuffle_each_iteration": False}
-        characters = lines.shuffle(_SHUFFLED_LINES, **order).flat_map(characters_of)
-        return characters.shuffle(_SHUFFLED_CHARACTERS, **order)
+        characters = shuffled_lines(shards, seed, number).flat_map(characters_of)
+        return characters.shuffle(_SHUFFLED_CHARACTERS, seed, reshuffle_each_iteration=False)
 
     first_epoch, used = divmod(start, per_epoch)
     return tf.data.Dataset.counter(first_epoch).flat_map(epoch).skip(used)

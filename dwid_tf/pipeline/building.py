@@ -13,6 +13,7 @@ import tensorflow as tf
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.bulk import Importer, name_some
 from dwid_tf.ink.corpus import list_samples
+from dwid_tf.ink.ink import CHANNELS
 from dwid_tf.ink.manifest import SPLITS, Sample
 from dwid_tf.ink.splits import with_validation_split
 from dwid_tf.pipeline.schema import Labels, encode
@@ -52,6 +53,7 @@ def build_records(
             segmentation=options.segmentation,
             splits={name: writer.split() for name, writer in writers.items() if writer.lines},
             training_characters=tuple(amounts),
+            channels=tuple(c for c in CHANNELS if all(c in w.channels for w in writers.values())),
             writers=tuple(labels.writers),
             groups=tuple(labels.groups),
             documents=tuple(document for _, document in labels.documents),
@@ -85,6 +87,7 @@ class _SplitWriter:
         self._open: list[tf.io.TFRecordWriter] = []
         self._documents: set[int] = set()
         self.lines = 0
+        self.channels = set(CHANNELS)
         self.characters: Counter[int] = Counter()  # by writer
 
     def write(self, lines: Sequence[Line], labels: Labels) -> None:
@@ -96,6 +99,7 @@ class _SplitWriter:
                 )
             self._open[shard].write(encode(line, labels))
             self.lines += 1
+            self.channels.intersection_update(line.ink.channels)
             self.characters[labels.writer] += len(line.character_starts)
             self._documents.add(labels.document)
 

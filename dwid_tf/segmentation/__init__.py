@@ -1,15 +1,18 @@
 """From a page of ink to lines, segments and pseudo-characters."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from dwid_tf.ink.ink import Floats, Indices, Ink
 from dwid_tf.segmentation.characters import character_starts
 from dwid_tf.segmentation.corners import segment_starts
-from dwid_tf.segmentation.heights import line_height
+from dwid_tf.segmentation.heights import line_height, stroke_height
 from dwid_tf.segmentation.lines import find_lines
 from dwid_tf.segmentation.spikes import remove_spikes
 from dwid_tf.settings import Settings, setting
 
+_MIN_STROKE_HEIGHT = 0.02
+_HEIGHTS_PER_LETTER = 2.7  # as in IAM-OnDB
 SAMPLE_SPACING = 1 / 27  # of corner finding, in line heights: about two pixels of the maps
 
 
@@ -39,6 +42,16 @@ class Line:
     character_starts: Indices
     origin: Floats
     height: float
+
+    @cached_property
+    def stroke_height(self) -> float:
+        """The height of a small letter, in line heights."""
+        return max(stroke_height(self.ink), _MIN_STROKE_HEIGHT)
+
+    @cached_property
+    def letters(self) -> float:
+        """The amount of ink, as the number of Latin letters that take about as much pen travel."""
+        return float(self.ink.step_lengths.sum() / self.stroke_height / _HEIGHTS_PER_LETTER)
 
 
 def segment(ink: Ink, settings: Segmentation = Segmentation()) -> list[Line]:

@@ -11,6 +11,8 @@ from dwid_tf.segmentation.heights import stroke_height
 
 _RUN_GAP = np.array([3.0, 0.8])  # a wider (x, y) gap between strokes ends a run
 _MIN_LINE_INK = 6.0
+_USUAL_LINE_INK = 120.0
+_MAX_LINE_INK = 400.0
 _LINE_OFFSET = 1.5
 _SIDE_BY_SIDE_ALLOWANCE = 1.8  # a new line starts under the last one, rarely beside it
 _REACH = 3.0  # how far along a line its strokes say where it is
@@ -31,7 +33,19 @@ def find_lines(ink: Ink) -> list[Ink]:
     order = np.argsort(line_of_point, kind="stable")
     order = order[line_of_point[order] >= 0]
     line_starts = np.flatnonzero(np.diff(line_of_point[order])) + 1
-    return [ink.select(points) for points in np.split(order, line_starts)]
+    lines = (ink.select(points) for points in np.split(order, line_starts))
+    return [part for line in lines for part in _of_usual_length(line, unit)]
+
+
+def _of_usual_length(line: Ink, unit: float) -> list[Ink]:
+    """Cut up an endless line, such as a day's words written over one another in one box."""
+    travel = line.step_lengths.cumsum() / unit
+    if travel[-1] <= _MAX_LINE_INK:
+        return [line]
+    share = travel[line.stroke_starts] / travel[-1]
+    part = np.floor(share * min(round(travel[-1] / _USUAL_LINE_INK), len(share)))
+    cuts = line.stroke_starts[1:][np.diff(part) > 0]
+    return [line.select(points) for points in np.split(np.arange(len(travel)), cuts)]
 
 
 class _Page:

@@ -1,4 +1,4 @@
-"""The model folder during a run: claiming it, checkpoints, and the exported weights."""
+"""The model folder during a run: claiming it, and its checkpoints."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -8,19 +8,18 @@ import keras
 import tensorflow as tf
 
 from dwid_tf.errors import DwidError
-from dwid_tf.model_folder import CHECKPOINTS, Model, save_weights
-from dwid_tf.networks.deepwriterid import SparseCNN
+from dwid_tf.model_folder import CHECKPOINTS, WEIGHTS, Model
 from dwid_tf.publishing import new_folder
 
 _KEPT = 2
 
 
-def claim_folder(folder: Path, model: Model) -> Model:
-    """Start a model folder, or return the description of the same run that is already there."""
+def claim_folder(folder: Path, model: Model) -> None:
+    """Start a model folder, or check that it holds this same run."""
     if not (folder / Model.FILE).exists():
         with new_folder(folder) as draft:
             model.save(draft)
-        return model
+        return
     existing = Model.load(folder)
     if (existing.records, existing.writers) != (model.records, model.writers):
         raise DwidError(f"{folder} was trained on other records; name a new --model_dir")
@@ -30,16 +29,15 @@ def claim_folder(folder: Path, model: Model) -> Model:
             f"{folder} holds a run with other settings ({', '.join(changed)}); "
             "resume with the same ones, or name a new --model_dir"
         )
-    return existing
 
 
 class Checkpoints:
     """Saves and restores all that a run needs to go on as if unbroken."""
 
     def __init__(
-        self, folder: Path, network: SparseCNN, optimizer: keras.optimizers.Optimizer
+        self, folder: Path, network: keras.Model, optimizer: keras.optimizers.Optimizer
     ) -> None:
-        self._folder, self._network, self._optimizer = folder, network, optimizer
+        self._folder, self._optimizer = folder, optimizer
         variables = [variable.value for variable in network.variables + optimizer.variables]
         self._manager = tf.train.CheckpointManager(
             tf.train.Checkpoint(variables=variables), str(folder / CHECKPOINTS), _KEPT
@@ -52,11 +50,14 @@ class Checkpoints:
                 self._manager.checkpoint.restore(latest).assert_consumed()
             except (tf.errors.OpError, AssertionError, ValueError, IndexError) as error:
                 raise DwidError(f"the checkpoint {latest} is damaged") from error
+        elif (self._folder / WEIGHTS).exists():
+            raise DwidError(
+                f"{self._folder} holds a model without checkpoints; name a new --model_dir"
+            )
         return int(self._optimizer.iterations.numpy())
 
     def save(self, step: int) -> None:
-        """Export the weights, then checkpoint: a finished run then always has its weights."""
-        save_weights(self._folder, self._network.paper_weights())
+        """Add a checkpoint, and drop the oldest."""
         self._manager.save(step)
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import keras
 import tensorflow as tf
-from numpy.typing import ArrayLike
 
 from dwid_tf.pipeline.batches import Batch
 
@@ -22,21 +21,19 @@ def make_step(
     network: keras.Model,
     optimizer: keras.optimizers.Optimizer,
     batch_size: int,
-    log_shares: ArrayLike = 0.0,
+    adjust: Callable[[tf.Tensor, tf.Tensor], tf.Tensor] = lambda scores, writer: scores,
 ) -> Callable[[Iterator[Batch]], StepResult]:
-    """A function that trains on the next distributed batch, of `batch_size` characters in all.
+    """A function that trains on the next distributed batch, of `batch_size` examples in all.
 
     Args:
-        log_shares: (writers,) of the training ink. The loss adds them to the logits, so the
-            network does not learn them. Pooling a page would count them once for each character,
-            and whoever wrote the most would be named too often.
+        adjust: makes the loss's logits of the network's scores and the true writers.
     """
 
     def replica_step(batch: Batch) -> StepResult:
         with tf.GradientTape() as tape:
             logits = network(batch.inputs, training=True)
             losses = tf.nn.sparse_softmax_cross_entropy_with_logits(
-                batch.writer, logits + log_shares
+                batch.writer, adjust(logits, batch.writer)
             )
             # The optimiser sums gradients over replicas, so each divides by the global count.
             loss = tf.reduce_sum(losses) / batch_size

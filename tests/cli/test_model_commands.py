@@ -10,8 +10,8 @@ from dwid_tf import to_inkml
 from dwid_tf.cli import flags, train
 from dwid_tf.ink.synthetic import Hand
 from dwid_tf.methods import load_classifier
+from dwid_tf.methods.scoring import Scoring
 from dwid_tf.recipe import Recipe
-from dwid_tf.scores import Scoring
 from dwid_tf.segmentation import segment
 from dwid_tf.segmentation.lines import find_lines
 

@@ -5,6 +5,7 @@ import tensorflow as tf
 
 from dwid_tf.architecture import channel_count
 from dwid_tf.networks.deepwriterid import SparseCNN, dense_cnn
+from dwid_tf.networks.stage import load_plain_weights
 from dwid_tf.pipeline.maps import Maps, to_dense
 from dwid_tf.pipeline.tables import network_inputs
 
@@ -55,7 +56,7 @@ def test_the_layers_are_the_papers():
 def test_sparse_equals_dense_in_outputs_and_gradients(level):
     tables, images = inputs(level)
     sparse, dense = network(level), dense_cnn(level, WRITERS)
-    dense.set_weights(sparse.paper_weights())
+    dense.set_weights(sparse.plain_weights())
     assert_alike(outputs_and_gradients(sparse, tables), outputs_and_gradients(dense, images))
 
 
@@ -80,8 +81,8 @@ def test_normalisation_and_whitening_fold_into_the_papers_weights():
     for _ in range(3):
         trained(tables, training=True)
     dense, plain = dense_cnn(1, WRITERS), SparseCNN(1, WRITERS)
-    dense.set_weights(trained.paper_weights())
-    plain.load_paper_weights(trained.paper_weights())
+    dense.set_weights(trained.plain_weights())
+    load_plain_weights(plain, trained.plain_weights())
     assert_alike([dense(images), plain(tables)], [trained(tables)] * 2)
 
 

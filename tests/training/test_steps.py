@@ -22,9 +22,9 @@ def test_one_replica_and_two_take_the_same_step(workspace):
         size = 8 // strategy.num_replicas_in_sync
         batches = BatchMaker([1, 1, 1]).batches(training_characters(shards, 100, 0), size)
         distributed = iter(strategy.distribute_datasets_from_function(lambda _: batches))
-        before = network.paper_weights()
+        before = network.plain_weights()
         loss = make_step(strategy, network, optimizer, 8)(distributed).loss
-        return loss, [a - b for a, b in zip(network.paper_weights(), before, strict=True)]
+        return loss, [a - b for a, b in zip(network.plain_weights(), before, strict=True)]
 
     assert default_strategy().num_replicas_in_sync == 2
     loss, changes = after_one_step(tf.distribute.MirroredStrategy(["CPU:0"]))

@@ -155,7 +155,7 @@ def _component(statement: _Statement, header: _Header) -> Floats:
         raise
     # Ink that is opened without its header still shows its columns by its rows.
     in_first_row = len(text.lstrip().partition(b"\n")[0].split())
-    width = len(header.coords) if header.coords else in_first_row if in_first_row in (3, 4) else 2
+    width = len(header.coords) if header.coords else in_first_row if 3 <= in_first_row <= 9 else 2
     if len(values) % width:
         raise InkError(f"{len(values)} values do not make points of {width}")
     table = values.reshape(-1, width)

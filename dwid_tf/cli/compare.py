@@ -1,0 +1,36 @@
+"""Say whether the first file is by the writer of the others. It needs no gallery.
+
+dwid compare questioned.inkml known-1.inkml known-2.inkml
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dwid_tf.cli import options
+from dwid_tf.cli.answers import print_answer
+from dwid_tf.cli.operands import read_all
+from dwid_tf.errors import DwidError
+from dwid_tf.ink.formats.source import ReadOptions
+from dwid_tf.recognition.recognizer import Recognizer
+from dwid_tf.settings import Settings
+
+OPERANDS = "a questioned file, then one or more known ones"
+
+
+@dataclass(frozen=True)
+class Flags(Settings):
+    model: Path | None = options.model()
+    false_accept_rate: float = options.false_accept_rate()
+    json: bool = options.as_json()
+    reading: ReadOptions = ReadOptions()
+
+
+def run(flags: Flags, files: list[str]) -> None:
+    if len(files) < 2:
+        raise DwidError(f"dwid compare needs {OPERANDS}")
+    questioned, known = (read_all(some, flags.reading) for some in (files[:1], files[1:]))
+    recognizer = Recognizer.load(flags.model)
+    specimen = recognizer.specimen(document.ink for document in known)
+    for document in questioned:
+        result = recognizer.compare(document.ink, specimen, flags.false_accept_rate)
+        print_answer(document, result, flags.json)

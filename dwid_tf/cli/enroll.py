@@ -1,0 +1,71 @@
+"""Add ink to a gallery: one writer's files, or a whole corpus.
+
+dwid enroll --gallery=people.db --writer=NAME page-1.inkml page-2.inkml
+dwid enroll --gallery=people.db --input=corpus.csv
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import tee
+from pathlib import Path
+
+from dwid_tf.cli import options
+from dwid_tf.cli.operands import read_all
+from dwid_tf.errors import DwidError
+from dwid_tf.ink.bulk import Importer, ImportOptions
+from dwid_tf.ink.corpus import list_samples
+from dwid_tf.ink.ink import Ink
+from dwid_tf.ink.manifest import rows_of_split
+from dwid_tf.recognition.gallery import Gallery
+from dwid_tf.recognition.recognizer import Recognizer
+from dwid_tf.recognition.templates import Specimen
+from dwid_tf.segmentation import Line, Segmentation, segment
+from dwid_tf.settings import setting
+
+OPERANDS = ""  # files go with --writer, and none with --input
+
+
+@dataclass(frozen=True)
+class Flags:
+    gallery: Path = options.gallery()
+    writer: str | None = setting(None, "Who wrote the files.")
+    input: Path | None = setting(None, "A folder of ink, or a manifest to take the train rows of.")
+    model: Path | None = options.model()
+    importing: ImportOptions = ImportOptions()
+
+
+def run(flags: Flags, files: list[str]) -> None:
+    gallery = Gallery(flags.gallery, flags.model)
+    if flags.writer and files and not flags.input:
+        inks = [document.ink for document in read_all(files, flags.importing.reading)]
+        enrolment, who = gallery.enroll(flags.writer, inks), flags.writer
+    elif flags.input and not (flags.writer or files):
+        recognizer = gallery.recognizer
+        entries = list(_entries(recognizer, flags.input, Importer(flags.importing)))
+        enrolment = gallery.add(recognizer, entries)
+        who = f"{len({writer for writer, *_ in entries}):,} writers"
+    else:
+        raise DwidError("dwid enroll takes either --writer and files, or --input")
+    repeated = f"; {enrolment.repeated:,} enrolled already" if enrolment.repeated else ""
+    count = len(enrolment.samples)
+    print(f"{flags.gallery}: {count:,} sample{'s' * (count != 1)} added for {who}{repeated}")
+
+
+def _entries(
+    recognizer: Recognizer, corpus: Path, importer: Importer
+) -> Iterator[tuple[str, Ink, Specimen]]:
+    samples = rows_of_split(list_samples(corpus, importer), "train")
+    cut = partial(_with_lines, settings=recognizer.files.description.segmentation)
+    rows = importer.read_samples(samples, cut)
+    documents, again = tee((sample.writer, *each) for sample, parts in rows for each in parts)
+    specimens = recognizer.specimens(lines for *_, lines in again)
+    for specimen, (writer, ink, _) in zip(specimens, documents, strict=True):
+        if specimen.objection:
+            importer.leave_out(f"{ink.source}: {specimen.objection}")
+        else:
+            yield writer, ink, specimen
+
+
+def _with_lines(ink: Ink, settings: Segmentation) -> tuple[Ink, list[Line]]:
+    return ink, segment(ink, settings)

@@ -1,0 +1,24 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+
+from dwid_tf.recognition.decisions import DEFAULT_RATE
+from dwid_tf.settings import required, setting
+
+
+def gallery() -> Path:
+    return required("The gallery's file.")
+
+
+def model() -> Path | None:
+    return setting(None, "A trained model's folder, in place of the bundled model.")
+
+
+def as_json() -> bool:
+    return setting(False, "Print one JSON object to a line.")
+
+
+def false_accept_rate() -> float:
+    return setting(
+        DEFAULT_RATE, "The most that other people may be accepted, per query.", within=(1e-9, 0.5)
+    )

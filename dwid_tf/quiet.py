@@ -1,0 +1,29 @@
+"""Loading TensorFlow and LiteRT without their start-up messages."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def silenced_stderr() -> Iterator[None]:
+    """Native libraries write to the descriptor itself, before they read any setting."""
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+def load_tensorflow() -> None:
+    """Import TensorFlow. Set `TF_CPP_MIN_LOG_LEVEL` to see what it says."""
+    if "tensorflow" in sys.modules or "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+        return
+    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+    with silenced_stderr():
+        import tensorflow as tf
+    tf.get_logger().setLevel("ERROR")

@@ -1,0 +1,1 @@
+"""From templates to answers: the gallery, likelihood ratios, calibration and decisions."""

@@ -1,0 +1,46 @@
+"""Naming a writer by a model's own output layer, among those whom it was trained on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from dwid_tf.errors import DwidError
+from dwid_tf.ink.ink import Floats
+from dwid_tf.methods.scoring import Scoring
+from dwid_tf.recognition.recognizer import Inks, ModelPath, Recognizer
+from dwid_tf.recognition.results import Candidate, Identification
+from dwid_tf.recognition.screening import objection
+from dwid_tf.recognition.templates import in_batches
+from dwid_tf.segmentation import Line
+
+
+class Classifier:
+    """It never says "unknown": a stranger is taken for one of `writers`."""
+
+    def __init__(self, model: ModelPath, scoring: Scoring = Scoring()) -> None:
+        self.recognizer, self._scoring = Recognizer.load(model), scoring
+        self.writers = self.recognizer.files.description.writers
+        if not self.writers:
+            raise DwidError(
+                "the bundled model has no writers of its own: enrol some in a gallery, "
+                "or name a model that you trained"
+            )
+
+    def identify(self, ink: Inks, top: int = 5) -> Identification:
+        """Rank the writers for all of this ink together."""
+        lines = self.recognizer.lines(ink)
+        if reason := objection(lines):
+            return Identification(None, reason)
+        (evidence,) = self.evidence([lines])
+        scores = evidence[:-1] / evidence[-1]
+        best = np.argsort(-scores, kind="stable")[: max(top, 1)]
+        ranking = tuple(Candidate(self.writers[number], float(scores[number])) for number in best)
+        return Identification(ranking[0].writer, None, ranking)
+
+    def evidence(self, documents: Iterable[Sequence[Line]]) -> Iterator[Floats]:
+        """For each document, each writer's sum of scores and then their weight. These add up."""
+
+        def score(lines: Sequence[Line]) -> Floats:
+            return np.column_stack(self.recognizer.method.score(lines, self._scoring))
+
+        return (rows.sum(axis=0) for _, rows in in_batches(score, documents))

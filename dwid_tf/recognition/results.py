@@ -1,0 +1,61 @@
+"""What recognition answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A writer and their score; higher is likelier. From a gallery, it is a `log10_lr`."""
+
+    writer: str
+    score: float
+
+
+@dataclass(frozen=True)
+class LineScore:
+    """One line's own evidence for the best candidate, or for the claimed writer."""
+
+    letters: int
+    log10_lr: float
+
+
+@dataclass(frozen=True)
+class Identification:
+    """Who wrote some ink.
+
+    Attributes:
+        writer: None with a `reason`: "unknown", "too little ink" or "scribble".
+        ranking: best first.
+        threshold: the score that it takes to be named.
+        lines: in writing order.
+        mixed: some lines seem to be by another hand than the rest.
+        replay: some of the ink is a copy of enrolled ink, so it proves nobody's presence.
+    """
+
+    writer: str | None
+    reason: str | None
+    ranking: tuple[Candidate, ...] = ()
+    threshold: float | None = None
+    lines: tuple[LineScore, ...] = ()
+    mixed: bool = False
+    replay: bool = False
+
+
+@dataclass(frozen=True)
+class Verification:
+    """Whether some ink is by a given writer. The other fields are as in `Identification`.
+
+    Attributes:
+        reason: why it is inconclusive: "weak evidence", "too little ink" or "scribble".
+        log10_lr: how much likelier the ink is from that writer than from another.
+        threshold: "same" from this value up, and "different" from its negative down.
+    """
+
+    decision: Literal["same", "different", "inconclusive"]
+    reason: str | None
+    log10_lr: float | None
+    threshold: float
+    lines: tuple[LineScore, ...] = ()
+    mixed: bool = False
+    replay: bool = False

@@ -1,0 +1,49 @@
+"""Ink on which no answer should rest."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats
+from dwid_tf.segmentation import Line
+
+TOO_LITTLE_INK = "too little ink"
+SCRIBBLE = "scribble"
+MIN_LETTERS = 10
+
+_MAX_RETRACING = 5.0  # a stroke's length over its diagonal; few written words pass 4
+_MIN_REPEATS = 10
+_MIN_VARIETY = 0.15
+
+
+def objection(lines: Sequence[Line]) -> str | None:
+    """`TOO_LITTLE_INK`, `SCRIBBLE` or None."""
+    letters = np.array([line.letters for line in lines])
+    if letters.sum() < MIN_LETTERS:
+        return TOO_LITTLE_INK
+    shares = [_scribbled_share(line) for line in lines]
+    return SCRIBBLE if np.average(shares, weights=letters) > 0.5 else None
+
+
+def _scribbled_share(line: Line) -> float:
+    """The share of ink in strokes that go over one place again and again, or repeat one shape."""
+    ink = line.ink
+    lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
+    extents = np.maximum.reduceat(ink.xy, ink.stroke_starts) - np.minimum.reduceat(
+        ink.xy, ink.stroke_starts
+    )
+    scribbled = lengths > _MAX_RETRACING * np.hypot(*extents.T)
+    for stroke in np.flatnonzero(lengths > _MIN_REPEATS * line.stroke_height):
+        own = ink.stroke_of_point == stroke
+        scribbled[stroke] |= _is_monotonous(ink.steps[own, 1], ink.step_lengths[own])
+    return float(lengths[scribbled].sum() / lengths.sum())
+
+
+def _is_monotonous(rises: Floats, lengths: Floats) -> bool:
+    """Whether the pen goes up and down many times, and nearly always as far as the last time."""
+    moving = np.flatnonzero(rises)
+    turns = moving[np.flatnonzero(np.diff(rises[moving] > 0)) + 1]
+    runs = np.diff(lengths.cumsum()[turns])
+    if len(runs) < _MIN_REPEATS:
+        return False
+    return bool(np.abs(runs[2:] - runs[:-2]).mean() < _MIN_VARIETY * runs.mean())

@@ -1,0 +1,155 @@
+"""Likelihood ratios between templates: two-covariance PLDA with heavy tails.
+
+Writers lie about their population's mean with covariance B, and ink lies about its writer with
+covariance W / letters. The gallery estimates the mean, B and W for itself. The model's prior
+stands in for B and W while the gallery is small, but never for the mean, which moves with the
+device and the script: with one writer enrolled, only the distance from that writer counts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats
+from dwid_tf.recognition.templates import Templates
+
+_PRIOR_LINES = 1000  # the prior's weight in W
+_PRIOR_WRITERS = 200  # and in B
+_MAX_LETTERS = 150.0  # a document's mood does not average out, so more ink than this adds little
+_TAIL = 30  # Student's degrees of freedom
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """What a model knows of its templates before anyone is enrolled.
+
+    Attributes:
+        calibration: weights that make a log10 likelihood ratio of `WriterSpace.evidence`.
+        mixed_below: parts of one writer's page are this unlike each other once in a hundred.
+    """
+
+    within: Floats
+    between: Floats
+    calibration: Floats
+    mixed_below: float
+
+    def to_arrays(self) -> list[np.ndarray]:
+        """As a model's folder stores them; `from_arrays` undoes it."""
+        return [np.asarray(each, np.float32) for each in astuple(self)]
+
+    @classmethod
+    def from_arrays(cls, arrays: Sequence[np.ndarray]) -> "Prior":
+        within, between, calibration, mixed_below = (each.astype(np.float64) for each in arrays)
+        return cls(within, between, calibration, float(mixed_below))
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Enrolled writers: their (writers, size) means, their letters, and their pooled scatter.
+
+    Attributes:
+        freedom: the scatter's degrees of freedom, which is the lines less the writers.
+    """
+
+    means: Floats
+    letters: Floats
+    scatter: Floats
+    freedom: int
+
+    @classmethod
+    def of(cls, writers: Sequence[Templates]) -> "Population":
+        """From each writer's lines."""
+        scatter = np.zeros((writers[0].embeddings.shape[1],) * 2)
+        for writer in writers:
+            scatter += writer.scatter
+        means, letters = [each.mean for each in writers], [each.amount for each in writers]
+        freedom = sum(len(each) - 1 for each in writers)
+        return cls(np.array(means), np.array(letters), scatter, freedom)
+
+
+class Points(NamedTuple):
+    """Templates in a `WriterSpace`."""
+
+    position: Floats  # (..., size)
+    noise: Floats  # (..., 1): the variance that is left, given the amount of ink
+
+
+class Expectation(NamedTuple):
+    """Where more ink from the writers of some points would lie."""
+
+    position: Floats
+    variance: Floats
+    noise: Floats
+
+    def of(self, writer: int) -> "Expectation":
+        """One of the writers."""
+        return Expectation(*(each[writer] for each in self))
+
+
+class WriterSpace:
+    """Coordinates in which W is the identity and B is diagonal."""
+
+    def __init__(self, prior: Prior, population: Population) -> None:
+        self.prior, self._count = prior, len(population.means)
+        self._centre = population.means.mean(axis=0)
+        offsets = population.means - self._centre
+        # Ink unlike the training data shrinks or swells both covariances, so the prior does too.
+        within, scale = _shrunk(
+            population.scatter, population.freedom, prior.within, _PRIOR_LINES, 1.0
+        )
+        between, _ = _shrunk(
+            offsets.T @ offsets, self._count - 1, prior.between, _PRIOR_WRITERS, scale
+        )
+        whitening = np.linalg.inv(np.linalg.cholesky(within)).T
+        spread, rotation = np.linalg.eigh(whitening.T @ between @ whitening)
+        self._basis, self._spread = whitening @ rotation, spread.astype(np.float32)
+
+        enrolled = self.place(population.means, population.letters)
+        self._centre_variance = (self._spread + enrolled.noise.mean()) / self._count
+        self.writers = self.expect(enrolled)
+
+    def place(self, embeddings: Floats, letters: Floats | float) -> Points:
+        """(..., size) templates, of so many letters each, in these coordinates."""
+        noise = 1 / np.asarray(letters)[..., None] + 1 / _MAX_LETTERS
+        position = (embeddings - self._centre) @ self._basis
+        return Points(position.astype(np.float32), noise.astype(np.float32))
+
+    def place_whole(self, templates: Templates) -> Points:
+        """All the lines as one template."""
+        return self.place(templates.mean, templates.amount)
+
+    def expect(self, known: Points) -> Expectation:
+        """Shrink known ink toward the centre, by how little of it there is."""
+        gain = self._spread / (self._spread + known.noise)
+        variance = gain * known.noise + (1 - gain) ** 2 * self._centre_variance
+        return Expectation(gain * known.position, variance, known.noise)
+
+    def log10_lr(self, questioned: Points, known: Expectation) -> Floats:
+        """How much likelier the ink is from that writer than from another. The two broadcast."""
+        return self.evidence(questioned, known) @ self.prior.calibration
+
+    def evidence(self, questioned: Points, known: Expectation) -> Floats:
+        """(..., 4) what calibration weighs: the model's own log ratio, by the amounts of ink."""
+        same = _log_density(questioned.position - known.position, known.variance + questioned.noise)
+        anyone = self._spread + self._centre_variance + questioned.noise
+        ratio = same - _log_density(questioned.position, anyone)
+        amount = np.log(25 * (questioned.noise + known.noise))[..., 0]  # about 0 for a line
+        return np.stack([ratio, ratio * np.tanh(amount), amount, np.ones_like(ratio)], axis=-1)
+
+
+def _shrunk(
+    scatter: Floats, freedom: int, prior: Floats, weight: int, expected_scale: float
+) -> tuple[Floats, float]:
+    """A covariance from a scatter and a prior brought to its scale; and that scale."""
+    observed = np.vdot(np.linalg.inv(prior), scatter) / len(prior)
+    scale = float(observed + 2 * expected_scale) / (freedom + 2)
+    return (scatter + weight * scale * prior) / (freedom + weight), scale
+
+
+def _log_density(offsets: Floats, variances: Floats) -> Floats:
+    """Of a Student's t, less its constant."""
+    distance = np.einsum("...i,...i", offsets, offsets / variances)
+    volume = np.log(variances).sum(axis=-1)
+    return -((offsets.shape[-1] + _TAIL) * np.log(_TAIL + distance) + volume) / 2

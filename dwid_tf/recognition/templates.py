@@ -1,0 +1,97 @@
+"""Ink as a model sees it: a template for each line."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats, Ink, starts_of
+from dwid_tf.methods import Method
+from dwid_tf.recognition.screening import objection
+from dwid_tf.segmentation import Line
+
+_LINES_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Templates:
+    """The (lines, size) embeddings of some ink, and each line's amount of it in letters."""
+
+    embeddings: Floats
+    letters: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence["Templates"]) -> "Templates":
+        """The lines of all the parts."""
+        return cls(
+            *map(np.concatenate, zip(*((p.embeddings, p.letters) for p in parts), strict=True))
+        )
+
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    def __getitem__(self, lines: slice | np.ndarray) -> "Templates":
+        return Templates(self.embeddings[lines], self.letters[lines])
+
+    @property
+    def amount(self) -> float:
+        """In letters."""
+        return float(self.letters.sum())
+
+    @property
+    def mean(self) -> Floats:
+        """(size,) the template of all the ink."""
+        return self.letters @ self.embeddings / self.amount
+
+    @property
+    def scatter(self) -> Floats:
+        """(size, size) of the lines about their mean, each weighted by its letters."""
+        deviations = self.embeddings - self.mean
+        return deviations.T * self.letters @ deviations
+
+
+@dataclass(frozen=True, eq=False)
+class Specimen:
+    """A document that is ready to be enrolled or judged.
+
+    Attributes:
+        digests: each line's `digest`.
+        objection: why no answer should rest on it, if there is a reason.
+    """
+
+    templates: Templates
+    digests: tuple[bytes, ...]
+    objection: str | None
+
+
+def specimens(method: Method, documents: Iterable[Sequence[Line]]) -> Iterator[Specimen]:
+    """The specimen of each document's lines, in order."""
+    for lines, embeddings in in_batches(method.embed, documents):
+        templates = Templates(embeddings, np.array([line.letters for line in lines]))
+        yield Specimen(templates, tuple(digest(line.ink) for line in lines), objection(lines))
+
+
+def in_batches(
+    function: Callable[[Sequence[Line]], Floats], documents: Iterable[Sequence[Line]]
+) -> Iterator[tuple[Sequence[Line], Floats]]:
+    """Each document with its rows of the function's result, which sees many lines at a time."""
+    documents = iter(documents)
+    while True:
+        batch, count = [], 0
+        for lines in documents:
+            batch.append(lines)
+            if (count := count + len(lines)) >= _LINES_AT_ONCE:
+                break
+        if not batch:
+            return
+        rows = function(list(chain(*batch)))
+        yield from zip(batch, np.split(rows, starts_of(list(map(len, batch)))[1:]), strict=True)
+
+
+def digest(ink: Ink) -> bytes:
+    """Equal for copies of the same ink, in whatever file, unit and place."""
+    directions = np.sign(np.round(ink.steps / np.abs(ink.steps).max(initial=1e-300), 9))
+    content = directions.astype(np.int8).tobytes() + ink.stroke_starts.astype("<i8").tobytes()
+    return hashlib.sha256(content).digest()[:16]
