@@ -1,3 +1,4 @@
+import functools
 import os
 from pathlib import Path
 
@@ -90,3 +91,22 @@ def model(workspace):
     folders = [f"--records={workspace}/records", f"--model_dir={workspace}/model"]
     assert main(["train", *folders, *recipe.split()]) == 0
     return workspace / "model"
+
+
+@pytest.fixture(scope="session")
+def strokenet(workspace):
+    """A StrokeNet of the workspace's writers that uses time and pressure."""
+    recipe = (
+        "--network=strokenet --dynamics=time,pressure --vary_devices --batch_size=32 --steps=60"
+    )
+    folders = [f"--records={workspace}/records", f"--model_dir={workspace}/strokenet"]
+    assert main(["train", *folders, *recipe.split()]) == 0
+    return workspace / "strokenet"
+
+
+@pytest.fixture(scope="session")
+def write():
+    """A page by a numbered synthetic hand."""
+    return functools.cache(
+        lambda hand, seed=0, lines=4: Hand.numbered(hand).write(lines, seed=seed)
+    )

@@ -9,8 +9,8 @@ import dwid_tf
 
 # A part may import only those before it.
 ORDER = (
-    "errors settings progress publishing stored architecture ink segmentation recipe records "
-    "model_folder scores identification networks pipeline training methods evaluation cli"
+    "errors settings quiet progress publishing stored architecture ink segmentation recipe "
+    "records model_folder networks pipeline methods recognition training evaluation cli"
 )
 ROOT = Path(dwid_tf.__file__).parent
 

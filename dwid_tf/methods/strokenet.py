@@ -24,19 +24,12 @@ class LiteStrokeNet:
         self._files, self._dynamics = files, files.description.recipe.strokenet.dynamics
         self._lock = threading.Lock()  # an interpreter has one set of buffers
         with silenced_stderr():
-            self._interpreter = Interpreter(model_content=files[LITERT])
-            self._interpreter.allocate_tensors()
-        (takes,), (gives,) = (
-            self._interpreter.get_input_details(),
-            self._interpreter.get_output_details(),
-        )
-        if takes["shape"].tolist() != [1, WINDOW_POINTS, 3 + len(self._dynamics)]:
-            raise ValueError("the network takes other channels")
-        self._input, self._output, self._size = (
-            takes["index"],
-            gives["index"],
-            gives["shape"][1] - 2,
-        )
+            self._run = Interpreter(model_content=files[LITERT]).get_signature_runner()
+            blank = np.zeros((1, WINDOW_POINTS, 3 + len(self._dynamics)), np.float32)
+            try:
+                self._size = self._run(points=blank)["embedding"].shape[1]
+            except (RuntimeError, KeyError) as error:
+                raise ValueError("the network takes or gives something else") from error
 
     def embed(self, lines: Sequence[Line]) -> Floats:
         """(lines, 192) embeddings."""
@@ -61,11 +54,10 @@ class LiteStrokeNet:
         """Each window starts where the network says that the last one ended."""
         padded = np.pad(points, [(0, WINDOW_POINTS), (0, 0)], mode="edge")
         padded[len(points) :, 2] = 0
-        start, results = 0, []
+        start, embeddings, weights = 0, [], []
         while start < len(points) - 1:
-            self._interpreter.set_tensor(self._input, padded[None, start : start + WINDOW_POINTS])
-            self._interpreter.invoke()
-            results.append(self._interpreter.get_tensor(self._output)[0])
-            start += max(int(results[-1][-1]), 1)
-        table = np.array(results)
-        return np.average(table[:, :-2], axis=0, weights=table[:, -2] + 1e-6)
+            window = self._run(points=padded[None, start : start + WINDOW_POINTS])
+            embeddings.append(window["embedding"][0])
+            weights.append(window["weight"][0] + 1e-6)
+            start += max(int(window["advance"][0]), 1)
+        return np.average(embeddings, axis=0, weights=weights)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import tensorflow as tf
-from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
 from dwid_tf.architecture import WINDOW_POINTS
 from dwid_tf.networks.stage import load_plain_weights
@@ -18,13 +17,16 @@ def to_litert(weights: Sequence[np.ndarray], dynamics: tuple[str, ...]) -> bytes
     load_plain_weights(network, weights)
 
     @tf.function(input_signature=[tf.TensorSpec([1, WINDOW_POINTS, 3 + len(dynamics)])])
-    def embed(points: tf.Tensor) -> tf.Tensor:
+    def embed(points: tf.Tensor) -> dict[str, tf.Tensor]:
         window = window_features(points, dynamics)
-        counts = [tf.reduce_sum(window.present, axis=1), window.points[:, None]]
-        return tf.concat([network.embed(window), *counts], axis=1)
+        weight = tf.reduce_sum(window.present, axis=(1, 2))
+        return {"embedding": network.embed(window), "weight": weight, "advance": window.points}
 
-    frozen = convert_variables_to_constants_v2(embed.get_concrete_function())
-    converter = tf.lite.TFLiteConverter.from_concrete_functions([frozen])
+    owner = tf.Module()
+    owner.weights = [variable.value for variable in network.weights]
+    converter = tf.lite.TFLiteConverter.from_concrete_functions(
+        [embed.get_concrete_function()], owner
+    )
     converter.optimizations = [tf.lite.Optimize.DEFAULT]
     converter.target_spec.supported_types = [tf.float16]
     return bytes(converter.convert())

@@ -6,13 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dwid_tf import to_inkml
+from dwid_tf import Classifier, to_inkml
 from dwid_tf.cli import flags, train
 from dwid_tf.ink.synthetic import Hand
-from dwid_tf.methods import load_classifier
 from dwid_tf.methods.scoring import Scoring
 from dwid_tf.recipe import Recipe
-from dwid_tf.segmentation import segment
 from dwid_tf.segmentation.lines import find_lines
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -29,15 +27,14 @@ def test_identify_names_a_page_and_each_of_its_lines_alike(dwid, model, tmp_path
     assert [result["writer"] for result in named] == ["synthetic-02"] * 3
     first, second = named[0]["ranking"]
     assert first["score"] > second["score"]
-    assert dot == {"file": str(files[3]), "writer": None, "reason": "too little ink", "ranking": []}
+    assert (dot["writer"], dot["reason"], dot["ranking"]) == (None, "too little ink", [])
 
 
 def test_poolings_and_passes(model, page):
     def scores(**options):
-        (evidence,) = load_classifier(model, Scoring(**options)).score([segment(page)])
-        assert evidence.characters == sum(len(line.character_starts) for line in segment(page))
-        assert evidence.rank_of(0) == 1
-        return evidence.scores
+        ranking = Classifier(model, Scoring(**options)).identify(page).ranking
+        assert ranking[0].writer == "synthetic-01"
+        return np.array([each.score for each in sorted(ranking, key=lambda each: each.writer)])
 
     plain, passes = scores(pooling="probability"), scores(pooling="probability", passes=2)
     assert [plain.sum(), passes.sum()] == pytest.approx([1, 1])
@@ -71,7 +68,7 @@ def test_a_corpus_of_other_writers_is_refused(dwid, model, tmp_path):
         f"--input={tmp_path}/m.csv",
         f"--output={tmp_path}/r",
     ]
-    assert "trained on none of the writers" in dwid(*command, status=1)[1]
+    assert "none of the writers (stranger)" in dwid(*command, status=1)[1]
     assert not (tmp_path / "r").exists()
 
 
@@ -107,8 +104,8 @@ def recipe_of(name, *more):
 
 def test_the_papers_flags_hold_what_it_states():
     paper = recipe_of("paper.flags")
-    assert (paper.level, paper.batch_size, paper.dropout) == (5, 100, (0.3, 0.4, 0.5, 0.5))
-    assert paper.augmentation.drop_segment == 1
+    assert (paper.cnn.level, paper.batch_size, paper.cnn.dropout) == (5, 100, (0.3, 0.4, 0.5, 0.5))
+    assert paper.cnn.augmentation.drop_segment == 1
     assert paper == Recipe()
 
 

@@ -7,14 +7,18 @@ import tensorflow as tf
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from dwid_tf.errors import DwidError
-from dwid_tf.model_folder import Model, load_weights
+from dwid_tf.model_folder import WEIGHTS, Model, ModelFiles
 from dwid_tf.pipeline.building import build_records
-from dwid_tf.recipe import Recipe, RunOptions
+from dwid_tf.recipe import CnnRecipe, Recipe, RunOptions
 from dwid_tf.training.checkpoints import Checkpoints
 from dwid_tf.training.loop import train
 
-SHORT = Recipe(level=1, batch_size=6, steps=4, optimizer="adamw")
+SHORT = Recipe(cnn=CnnRecipe(level=1), batch_size=6, steps=4, optimizer="adamw")
 OPTIONS = RunOptions(precision="float32", checkpoint_every=2)
+
+
+def load_weights(folder):
+    return ModelFiles.read(folder).arrays(WEIGHTS)
 
 
 def run(workspace, folder, recipe=SHORT):
@@ -34,10 +38,9 @@ def test_a_resumed_run_ends_as_an_unbroken_one(workspace, tmp_path, monkeypatch)
         patch.setattr(Checkpoints, "save", save_then_stop)
         with pytest.raises(KeyboardInterrupt):
             run(workspace, tmp_path / "resumed")
-    halfway = load_weights(tmp_path / "resumed")
+    assert not (tmp_path / "resumed/checkpoints/ckpt-4.index").exists()
     run(workspace, tmp_path / "resumed")
     expected = load_weights(tmp_path / "unbroken")
-    assert not np.allclose(halfway[0], expected[0])
     for ours, theirs in zip(load_weights(tmp_path / "resumed"), expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-6)
 
@@ -54,8 +57,8 @@ def test_tensorboard_gets_curves_and_pictures(model):
 
 def test_other_settings_or_records_do_not_resume(workspace, model, tmp_path):
     recipe = Model.load(model).recipe
-    with pytest.raises(DwidError, match="level was 2"):
-        run(workspace, model, replace(recipe, level=3))
+    with pytest.raises(DwidError, match="steps was 70"):
+        run(workspace, model, replace(recipe, steps=3))
     build_records(workspace / "ink", tmp_path / "records")
     with pytest.raises(DwidError, match="other records"):
         run(tmp_path, model, recipe)

@@ -1,0 +1,104 @@
+"""What `dwid evaluate` does not measure of the bundled model: flags, invariance and speed.
+
+python benchmarks/decisions.py IAM_PAGES.csv POH.csv
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dwid_tf import Gallery, Ink, read
+from dwid_tf.ink.layout import stack
+from dwid_tf.ink.manifest import read_manifest
+from dwid_tf.recognition.templates import Specimen, Templates
+from dwid_tf.segmentation.lines import find_lines
+from dwid_tf.segmentation.spikes import remove_spikes
+
+LARGE_GALLERY = 10_000
+
+
+def enrol(manifest: Path, path: Path) -> tuple[Gallery, list[Ink], list[Ink]]:
+    """A gallery of the train rows, their ink, and that of the test rows."""
+    rows = read_manifest(manifest)
+    known, tests = (
+        [replace(read(row.path)[0], writer=row.writer) for row in rows if row.split == split]
+        for split in ("train", "test")
+    )
+    gallery = Gallery(path)
+    entries = [(str(ink.writer), ink, gallery.recognizer.specimen(ink)) for ink in known]
+    gallery.add(gallery.recognizer, [entry for entry in entries if not entry[2].objection])
+    return gallery, known, tests
+
+
+def show(what: str, outcomes: list[bool]) -> None:
+    print(f"{what}: {np.mean(outcomes):.1%} of {len(outcomes)}", flush=True)
+
+
+def show_agreement(what: str, gallery: Gallery, inks: list[Ink], changed: list[Ink]) -> None:
+    before, after = (
+        [gallery.identify(ink, top=1).ranking for ink in each] for each in (inks, changed)
+    )
+    same = [
+        [c.writer for c in a] == [c.writer for c in b] for a, b in zip(before, after, strict=True)
+    ]
+    show(f"{what}, same first writer", same)
+
+
+def half_and_half(first: Ink, second: Ink) -> Ink:
+    top, bottom = (find_lines(remove_spikes(ink)) for ink in (first, second))
+    return stack(top[: (len(top) + 1) // 2] + bottom[len(bottom) // 2 :])
+
+
+def coarse(ink: Ink) -> Ink:
+    return Ink.from_strokes(stroke[::2].round() for stroke in ink.strokes)
+
+
+def fill_with_stand_ins(gallery: Gallery, page: Ink) -> None:
+    """Noisy copies of real templates: good for timing, and for nothing else."""
+    draw, real = np.random.default_rng(0), gallery.recognizer.specimen(page).templates
+    dash = Ink.from_strokes([[(0, 0), (1, 0)]])
+    entries = []
+    for number in range(LARGE_GALLERY - len({each.writer for each in gallery.samples()})):
+        embeddings = real.embeddings + draw.normal(0, 0.5, real.embeddings.shape[1])
+        digests = tuple(draw.bytes(16) for _ in real.letters)
+        specimen = Specimen(Templates(embeddings, real.letters), digests, None)
+        entries.append((f"stand-in {number}", dash, specimen))
+    gallery.add(gallery.recognizer, entries)
+
+
+def main(iam: Path, poh: Path, folder: Path) -> None:
+    gallery, known, pages = enrol(iam, folder / "iam.db")
+    results = [gallery.identify(page) for page in pages]
+    show("whole pages flagged as mixed", [result.mixed for result in results])
+    pairs = zip(pages, np.random.default_rng(0).permutation(len(pages)), strict=True)
+    mixed = [half_and_half(a, pages[n]) for a, n in pairs if a.writer != pages[n].writer]
+    show("half-and-half pages flagged", [gallery.identify(page).mixed for page in mixed])
+    show("fresh pages flagged as replays", [result.replay for result in results])
+    rounded = [replace(ink, xy=(ink.xy * 0.37).round()) for ink in known[::4]]
+    show(
+        "enrolled pages, shrunk and rounded, flagged", [gallery.identify(i).replay for i in rounded]
+    )
+    moved = [replace(page, xy=page.xy * 10 + (-7e4, 3e5)) for page in pages]
+    show_agreement("pages scaled by 10 and shifted", gallery, pages, moved)
+
+    persian, _, pads = enrol(poh, folder / "poh.db")
+    show_agreement("pads at half the rate, in whole pixels", persian, pads, list(map(coarse, pads)))
+
+    fill_with_stand_ins(gallery, pages[0])
+    seconds = []
+    for page in pages[::8]:
+        started = time.perf_counter()
+        gallery.identify(page)
+        seconds.append(time.perf_counter() - started)
+    first, median = 1000 * seconds[0], 1000 * statistics.median(seconds)
+    print(f"a page among {LARGE_GALLERY:,} writers: {median:.1f} ms; the first, {first:.0f} ms")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))

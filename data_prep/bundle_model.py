@@ -1,0 +1,27 @@
+"""Make a trained StrokeNet the package's bundled model.
+
+    python data_prep/bundle_model.py MODEL_FOLDER
+
+The training writers' ids, some of which are names, stay behind with their embeddings.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from dwid_tf.model_folder import BUNDLED, LITERT, PRIOR, WEIGHTS, ModelFiles, save_arrays
+from dwid_tf.publishing import new_folder
+
+
+def main(folder: Path) -> None:
+    files = ModelFiles.read(folder)
+    *hidden, writers = files.arrays(WEIGHTS)
+    with new_folder(BUNDLED, list(files.contents), overwrite=True) as draft:
+        replace(files.description, writers=()).save(draft)
+        save_arrays(draft / WEIGHTS, [*hidden, writers[:, :0]])
+        for name in (LITERT, PRIOR):
+            (draft / name).write_bytes(files[name])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import dwid_tf
+from dwid_tf import DwidError, Gallery, Ink
+from dwid_tf.ink.layout import stack
+from dwid_tf.ink.manifest import read_manifest
+from dwid_tf.segmentation.lines import find_lines
+
+T = np.linspace(0, 1, 2000)
+SCRIBBLES = {
+    "shading": np.column_stack([np.sin(150 * T) + T, 3 * np.sin(150 * T)]),
+    "circles": np.column_stack([np.cos(120 * T) * (1 + T), np.sin(120 * T)]),
+    "zigzag": np.column_stack([40 * T, np.abs(30 * T % 1 - 0.5) * 4]),
+    "noise": np.random.default_rng(0).uniform(0, 100, (200, 2)),
+}
+
+
+@pytest.fixture(scope="module")
+def real(corpora, tmp_path_factory):
+    """A gallery of five real writers, and the test pages of those and five more."""
+    rows = read_manifest(corpora / "iam-pages.csv")[:80]
+    writers = list(dict.fromkeys(row.writer for row in rows))
+    gallery, pages = Gallery(tmp_path_factory.mktemp("real") / "g.db"), []
+    for row in rows:
+        if row.split == "test":
+            pages += dwid_tf.read(row.path)
+        elif row.writer in writers[:5]:
+            gallery.enroll(row.writer, dwid_tf.read(row.path))
+    return (
+        gallery,
+        [p for p in pages if p.writer in writers[:5]],
+        [p for p in pages if p.writer in writers[5:]],
+    )
+
+
+def test_real_writers_are_named_and_strangers_are_not(real):
+    gallery, own, strangers = real
+    assert np.mean([gallery.identify(page).writer == page.writer for page in own]) >= 0.9
+    assert np.mean([gallery.identify(page).reason == "unknown" for page in strangers]) >= 0.95
+    assert not any(gallery.identify(page).replay for page in own)
+
+
+def test_identify(gallery, write):
+    result = gallery.identify(write(1, 9))
+    assert (result.writer, result.reason, result.mixed, result.replay) == ("b", None, False, False)
+    assert [candidate.writer for candidate in result.ranking] == ["b", "a"]
+    assert result.ranking[0].score >= result.threshold == pytest.approx(np.log10(2 / 0.01))
+    assert [line.log10_lr > 0 for line in result.lines] == [True] * 4
+
+
+def test_a_stranger_is_unknown_and_so_is_anyone_at_a_strict_enough_rate(gallery, write):
+    assert gallery.identify(write(2)).reason == "unknown"
+    strict = gallery.identify(write(0, 9), false_accept_rate=1e-200)
+    assert (strict.writer, strict.ranking[0].writer) == (None, "a")
+    with pytest.raises(DwidError, match="between 0 and 1"):
+        gallery.identify(write(0, 9), false_accept_rate=5)
+
+
+def test_verify_and_compare(gallery, write):
+    assert [gallery.verify(name, write(0, 9)).decision for name in "ab"] == ["same", "different"]
+    assert gallery.verify("a", write(0, 9), 1e-200).reason == "weak evidence"
+    assert [dwid_tf.compare(write(0, 9), write(n)).decision for n in (0, 1)] == [
+        "same",
+        "different",
+    ]
+    with pytest.raises(DwidError, match="c is not enrolled"):
+        gallery.verify("c", write(0))
+
+
+def test_compare_is_verify_in_a_gallery_of_one(tmp_path, write):
+    gallery = Gallery(tmp_path / "one.db")
+    gallery.enroll("a", write(0))
+    expected = gallery.verify("a", write(0, 9)).log10_lr
+    assert dwid_tf.compare(write(0, 9), write(0)).log10_lr == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("strokes", [[[(5, 5)]], [[(0, 0), (9, 0)]], [[(0, 0), (1, 1), (3, -2)]]])
+def test_a_mark_is_too_little_ink(gallery, write, strokes):
+    mark = Ink.from_strokes(strokes)
+    assert gallery.identify(mark).reason == "too little ink"
+    for result in (
+        gallery.verify("a", mark),
+        dwid_tf.compare(mark, write(0)),
+        dwid_tf.compare(write(0), mark),
+    ):
+        assert (result.decision, result.reason, result.log10_lr) == (
+            "inconclusive",
+            "too little ink",
+            None,
+        )
+
+
+@pytest.mark.parametrize("name", SCRIBBLES)
+def test_a_scribble_is_called_one(gallery, name):
+    scribble = Ink.from_strokes([SCRIBBLES[name]])
+    assert gallery.identify(scribble).reason == "scribble"
+    with pytest.raises(DwidError, match="cannot be enrolled: scribble"):
+        gallery.enroll("c", scribble)
+
+
+def test_a_page_by_two_hands_is_flagged(gallery, write):
+    result = gallery.verify("a", stack([write(0, 9), write(1, 9)]))
+    assert result.mixed
+    assert [line.log10_lr > 0 for line in result.lines] == [True] * 4 + [False] * 4
+
+
+def test_copies_of_enrolled_ink_are_flagged(gallery, write):
+    line = find_lines(write(0))[2]
+    noisy = replace(line, xy=line.xy * 3 + np.random.default_rng(0).normal(0, 0.02, line.xy.shape))
+    assert gallery.identify(line).replay
+    assert gallery.identify(noisy).replay
+    assert gallery.verify("b", write(0)).replay
+    assert dwid_tf.compare(noisy, write(0)).replay
