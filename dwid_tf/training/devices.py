@@ -1,6 +1,7 @@
 """Where training runs, and in which precision."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import tensorflow as tf
@@ -8,8 +9,9 @@ import tensorflow as tf
 _CPU_INFO = Path("/proc/cpuinfo")
 
 
+@cache
 def default_strategy() -> tf.distribute.Strategy:
-    """Mirrored over all visible GPUs, or else over the CPU."""
+    """Mirrored over all visible GPUs, or else the CPU. A second would clash with the first."""
     devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
     return tf.distribute.MirroredStrategy([device.name for device in devices])
 
