@@ -9,6 +9,7 @@ and sentences rather than alphabets, and have no related site that shares their 
 import sys
 from dataclasses import replace
 from pathlib import Path
+from string import digits
 
 from dwid_tf.ink.bulk import Importer
 from dwid_tf.ink.corpus import scan_folder
@@ -21,7 +22,12 @@ HELD_OUT_SITES = {"anj", "ibm", "kar", "lex", "phi"}
 def main(folder: Path, manifest: Path) -> None:
     with new_file(manifest) as draft:
         samples = [
-            replace(sample, split="validation" if sample.group in HELD_OUT_SITES else "train")
+            replace(
+                sample,
+                split="validation" if sample.group in HELD_OUT_SITES else "train",
+                # Site ibm's ids are initials and a number, and one person has two numbers.
+                writer=sample.writer.rstrip(digits) if sample.group == "ibm" else sample.writer,
+            )
             for sample in scan_folder(folder, Importer())
         ]
         write_manifest(samples, draft)

@@ -49,6 +49,15 @@ class Model(Description):
             raise ValueError("its channel scales do not match its level")
 
 
+@dataclass(frozen=True)
+class SpdfModel(Description):
+    """SPDF has no folder. A gallery keeps this in place of a model's files."""
+
+    FILE, KIND, VERSION = "spdf.json", "spdf", 1
+
+    setup: str
+
+
 @dataclass(frozen=True, eq=False)
 class ModelFiles:
     """A model's files in memory, from its folder or from the gallery that keeps a copy."""
@@ -76,7 +85,8 @@ class ModelFiles:
     @cached_property
     def identity(self) -> str:
         """Equal for two models exactly when their templates are interchangeable."""
-        return hashlib.sha256(self[Model.FILE] + self[WEIGHTS]).hexdigest()
+        decisive = (content for name, content in sorted(self.contents.items()) if name != PRIOR)
+        return hashlib.sha256(b"".join(decisive)).hexdigest()
 
     def arrays(self, name: str) -> list[np.ndarray]:
         """The arrays that `save_arrays` was given."""

@@ -61,9 +61,9 @@ def new_file(path: Path, overwrite: bool = False) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_json(path: Path, content: Any) -> None:
-    """Write JSON for people to read."""
-    path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+def as_json(content: Any) -> bytes:
+    """JSON for people to read."""
+    return json.dumps(content, indent=2).encode() + b"\n"
 
 
 def _beside(path: Path) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, get_args, get_origin, get_type_hints
 
 from dwid_tf.errors import DwidError
-from dwid_tf.publishing import write_json
+from dwid_tf.publishing import as_json
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,11 @@ class Description:
 
     def save(self, folder: Path) -> None:
         """Write the description into a draft folder."""
-        header = {"format": f"dwid_tf.{self.KIND}", "version": self.VERSION}
-        write_json(folder / self.FILE, header | asdict(self))
+        (folder / self.FILE).write_bytes(self.dump())
+
+    def dump(self) -> bytes:
+        """The file's content."""
+        return as_json({"format": f"dwid_tf.{self.KIND}", "version": self.VERSION} | asdict(self))
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -9,7 +9,7 @@ import dwid_tf
 
 # A part may import only those before it.
 ORDER = (
-    "errors settings quiet progress publishing stored architecture ink segmentation recipe "
+    "errors settings quiet progress publishing stored architecture ink segmentation spdf recipe "
     "records model_folder networks pipeline methods recognition training evaluation cli"
 )
 ROOT = Path(dwid_tf.__file__).parent

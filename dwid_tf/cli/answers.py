@@ -24,6 +24,8 @@ def print_answer(document: Document, result: Identification | Verification, as_j
     if result.lines:
         scores = " ".join(f"{line.log10_lr:.1f}" for line in result.lines)
         print(f"  threshold {result.threshold:.2f}; by line: {scores}")
+    if result.features:
+        print(f"  from {', '.join(result.features)}")
     if result.mixed:
         print("  Part of it seems to be by another hand.")
     if result.replay:

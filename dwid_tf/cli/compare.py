@@ -11,7 +11,7 @@ from dwid_tf.cli.answers import print_answer
 from dwid_tf.cli.operands import read_all
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.formats.source import ReadOptions
-from dwid_tf.recognition.recognizer import Recognizer
+from dwid_tf.recognition.recognizer import load_recognizer
 from dwid_tf.settings import Settings
 
 OPERANDS = "a questioned file, then one or more known ones"
@@ -29,7 +29,7 @@ def run(flags: Flags, files: list[str]) -> None:
     if len(files) < 2:
         raise DwidError(f"dwid compare needs {OPERANDS}")
     questioned, known = (read_all(some, flags.reading) for some in (files[:1], files[1:]))
-    recognizer = Recognizer.load(flags.model)
+    recognizer = load_recognizer(flags.model)
     specimen = recognizer.specimen(document.ink for document in known)
     for document in questioned:
         result = recognizer.compare(document.ink, specimen, flags.false_accept_rate)

@@ -56,7 +56,7 @@ def _entries(
     recognizer: Recognizer, corpus: Path, importer: Importer
 ) -> Iterator[tuple[str, Ink, Specimen]]:
     samples = rows_of_split(list_samples(corpus, importer), "train")
-    cut = partial(_with_lines, settings=recognizer.files.description.segmentation)
+    cut = partial(_with_lines, settings=recognizer.segmentation)
     rows = importer.read_samples(samples, cut)
     documents, again = tee((sample.writer, *each) for sample, parts in rows for each in parts)
     specimens = recognizer.specimens(lines for *_, lines in again)

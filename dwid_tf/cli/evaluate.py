@@ -17,8 +17,9 @@ from dwid_tf.ink.manifest import rows_of_split
 from dwid_tf.methods.scoring import Scoring
 from dwid_tf.publishing import new_folder
 from dwid_tf.recognition.classifier import Classifier
-from dwid_tf.recognition.recognizer import Recognizer
+from dwid_tf.recognition.recognizer import load_recognizer
 from dwid_tf.settings import Settings, required, setting
+from dwid_tf.spdf.histograms import SETUPS
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Flags(Settings):
     model: Path | None = model()
     protocol: str | None = setting(
         None,
-        "trained uses the model's own outputs, and is the default with --model; "
+        "trained uses the model's own outputs, and is the default for one you trained; "
         "enrolled first enrols the train rows.",
         choices=("trained", "enrolled"),
     )
@@ -40,7 +41,8 @@ class Flags(Settings):
 
 
 def run(flags: Flags) -> None:
-    protocol = flags.protocol or ("trained" if flags.model else "enrolled")
+    is_trained = flags.model and str(flags.model) not in SETUPS
+    protocol = flags.protocol or ("trained" if is_trained else "enrolled")
     with new_folder(flags.output, FILES, flags.overwrite) as draft:
         importer = Importer(flags.importing)
         samples = list_samples(flags.input, importer)
@@ -51,7 +53,7 @@ def run(flags: Flags) -> None:
         elif tests[0].split is None:
             raise DwidError(f"{flags.input} has no splits to enrol and test; see dwid manifest")
         else:
-            recognizer, rate = Recognizer.load(flags.model), flags.false_accept_rate
+            recognizer, rate = load_recognizer(flags.model), flags.false_accept_rate
             evaluation = evaluate_enrolled(
                 recognizer, rows_of_split(samples, "train"), tests, importer, rate
             )

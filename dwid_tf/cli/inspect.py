@@ -10,9 +10,10 @@ from pathlib import Path
 from dwid_tf.cli.operands import Document, read_operands
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.formats.source import ReadOptions
+from dwid_tf.ink.ink import Ink
 from dwid_tf.publishing import new_file
 from dwid_tf.segmentation import Segmentation
-from dwid_tf.settings import setting
+from dwid_tf.settings import Settings, setting
 
 OPERANDS = "one or more ink files"
 
@@ -21,9 +22,14 @@ _MAX_PLOTTED = 24
 
 
 @dataclass(frozen=True)
-class Flags:
+class Flags(Settings):
     json: bool = setting(False, "Print one JSON object for each document.")
-    plot: Path | None = setting(None, "Draw lines, corners and pseudo-characters in this file.")
+    plot: Path | None = setting(None, "Draw the ink in this file.")
+    show: str = setting(
+        "characters",
+        "What to draw; strokes gives SPDF's types and histograms.",
+        choices=("characters", "strokes"),
+    )
     overwrite: bool = setting(False, "Replace an existing picture.")
     reading: ReadOptions = ReadOptions()
     segmentation: Segmentation = Segmentation()
@@ -41,10 +47,20 @@ def run(flags: Flags, files: list[str]) -> None:
             if len(plotted) > _MAX_PLOTTED:
                 raise DwidError(f"--plot draws at most {_MAX_PLOTTED} documents")
         if flags.plot and plotted:
-            from dwid_tf.segmentation.plot import plot_segmentation
-
             with new_file(flags.plot, flags.overwrite) as draft:
-                plot_segmentation(plotted, draft, flags.segmentation)
+                _plot(plotted, draft, flags)
+
+
+def _plot(documents: list[tuple[str, Ink]], path: Path, flags: Flags) -> None:
+    from dwid_tf.segmentation.plot import plot_segmentation
+    from dwid_tf.spdf.plot import plot_strokes
+
+    if flags.show == "characters":
+        plot_segmentation(documents, path, flags.segmentation)
+    elif len(documents) == 1:
+        plot_strokes(*documents[0], path)
+    else:
+        raise DwidError("--show=strokes draws one document at a time")
 
 
 def _as_json(document: Document) -> str:

@@ -11,7 +11,7 @@ def gallery() -> Path:
 
 
 def model() -> Path | None:
-    return setting(None, "A trained model's folder, in place of the bundled model.")
+    return setting(None, "A trained model's folder, or spdf, in place of the bundled model.")
 
 
 def as_json() -> bool:

@@ -12,12 +12,11 @@ from dwid_tf.evaluation.outcome import Answer, Evaluation, of_known_writers, ran
 from dwid_tf.ink.bulk import Importer
 from dwid_tf.ink.ink import Floats
 from dwid_tf.ink.manifest import Sample
-from dwid_tf.recognition.decisions import threshold
+from dwid_tf.recognition.decisions import Matcher, threshold
 from dwid_tf.recognition.labelled import by_writer, read_specimens
 from dwid_tf.recognition.recognizer import Recognizer
 from dwid_tf.recognition.screening import MIN_LETTERS, SCRIBBLE
-from dwid_tf.recognition.space import Population, Prior, WriterSpace
-from dwid_tf.recognition.templates import Specimen, Templates
+from dwid_tf.recognition.templates import Hand, Pooled, Specimen, Templates
 
 _MAX_IMPOSTORS = 200  # scores kept for each query, so that memory grows with the queries alone
 _OPEN_SET_SIZES = (1, 5, 20)  # and half of the writers
@@ -29,8 +28,7 @@ _QUERIES_PER_SIZE = 4_000
 class _Query(NamedTuple):
     sample: Sample
     writer: int
-    mean: Floats | None  # None without writing
-    letters: float
+    ink: Pooled | None  # None without writing
     is_fit: bool  # for a decision
 
     @classmethod
@@ -38,14 +36,10 @@ class _Query(NamedTuple):
         templates = Templates.joined([specimen.templates for _, specimen in rows])
         scribbled = sum(s.templates.amount for _, s in rows if s.objection == SCRIBBLE)
         is_fit = templates.amount >= MIN_LETTERS and 2 * scribbled <= templates.amount
-        return cls(
-            rows[0][0], writer, templates.mean if templates else None, templates.amount, is_fit
-        )
+        return cls(rows[0][0], writer, templates.whole if templates else None, is_fit)
 
-    def scores(self, space: WriterSpace) -> Floats | None:
-        if self.mean is None:
-            return None
-        return space.log10_lr(space.place(self.mean, self.letters), space.writers)
+    def scores(self, matcher: Matcher) -> Floats | None:
+        return None if self.ink is None else matcher.log10_lr(self.ink)
 
 
 def evaluate_enrolled(
@@ -67,7 +61,7 @@ def evaluate_enrolled(
     for row in rows:
         documents[row[0].document_key].append(row)
 
-    trial = _Trial(recognizer.prior, list(hands), [hand.lines for hand in hands.values()], rate)
+    trial = _Trial(recognizer, list(hands), list(hands.values()), rate)
     answers, figures = trial.run([_Query.of([row], number_of[row[0].writer]) for row in rows])
     pooled = [_Query.of(parts, number_of[writer]) for (writer, _), parts in documents.items()]
     document_figures = figures if len(pooled) == len(rows) else trial.run(pooled)[1]
@@ -77,9 +71,11 @@ def evaluate_enrolled(
 class _Trial:
     """Enrolled writers, to put queries to."""
 
-    def __init__(self, prior: Prior, names: list[str], known: list[Templates], rate: float) -> None:
-        self._prior, self._names, self._known, self._rate = prior, names, known, rate
-        self._everyone = WriterSpace(prior, Population.of(known))
+    def __init__(
+        self, recognizer: Recognizer, names: list[str], known: list[Hand], rate: float
+    ) -> None:
+        self._recognizer, self._names, self._known, self._rate = recognizer, names, known, rate
+        self._everyone = recognizer.matcher(known)
 
     def run(self, queries: Sequence[_Query]) -> tuple[list[Answer], dict[str, Any]]:
         draw = np.random.default_rng(0)
@@ -120,14 +116,16 @@ class _Trial:
         accepted: list[bool] = []
         for _ in range(draws):
             chosen = draw.choice(len(self._known), size, replace=False)
-            space = WriterSpace(self._prior, Population.of([self._known[each] for each in chosen]))
+            matcher = self._recognizer.matcher([self._known[each] for each in chosen])
             is_enrolled = np.isin(writer_of, chosen)
             for among, outcomes in ((is_enrolled, named), (~is_enrolled, accepted)):
                 for number in draw.permutation(np.flatnonzero(among))[: _QUERIES_PER_SIZE // draws]:
                     query = queries[number]
-                    scores = query.scores(space) if query.is_fit else None
+                    scores = query.scores(matcher) if query.is_fit else None
                     best = (
-                        None if scores is None or scores.max() < needed else chosen[scores.argmax()]
+                        None
+                        if scores is None or scores.max() < needed * matcher.strictness
+                        else chosen[scores.argmax()]
                     )
                     outcomes.append(best == query.writer if outcomes is named else best is not None)
         shares = (sum(outcomes) / max(len(outcomes), 1) for outcomes in (named, accepted))

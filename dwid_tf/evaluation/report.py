@@ -10,7 +10,7 @@ from lxml.html import builder as tag
 
 from dwid_tf.evaluation.outcome import PLACES, Evaluation
 from dwid_tf.ink.tables import write_table
-from dwid_tf.publishing import write_json
+from dwid_tf.publishing import as_json
 
 FILES = _METRICS, _SCORES, _PAGE = "metrics.json", "scores.csv", "report.html"
 
@@ -33,7 +33,7 @@ th:first-child, td:first-child { text-align: left }
 
 def write_report(folder: Path, evaluation: Evaluation, settings: dict[str, Any]) -> None:
     """Write `FILES`. The settings say how the figures were reached."""
-    write_json(folder / _METRICS, evaluation.metrics() | settings)
+    (folder / _METRICS).write_bytes(as_json(evaluation.metrics() | settings))
     rows = [
         (str(row.path), row.part, row.document, row.writer, answer.named, answer.score, answer.rank)
         for answer in evaluation.answers

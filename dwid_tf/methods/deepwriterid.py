@@ -36,9 +36,9 @@ class DeepWriterID:
         self._hidden = tf.function(network.embed, input_signature=[self._plain.spec.inputs])
 
     def embed(self, lines: Sequence[Line]) -> Floats:
-        """(lines, 512) the mean of the last hidden layer."""
-        sums, counts = self._sum_by_line(lines, self._hidden, DENSE_UNITS[-1], passes=0)
-        return sums / counts[:, None]
+        """(lines, 512) the mean of the last hidden layer, at unit length."""
+        sums, _ = self._sum_by_line(lines, self._hidden, DENSE_UNITS[-1], passes=0)
+        return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-12)
 
     def score(self, lines: Sequence[Line], scoring: Scoring) -> tuple[Floats, Floats]:
         """(lines, writers) sums over pseudo-characters, and the number of those."""

@@ -32,17 +32,17 @@ class LiteStrokeNet:
                 raise ValueError("the network takes or gives something else") from error
 
     def embed(self, lines: Sequence[Line]) -> Floats:
-        """(lines, 192) embeddings."""
+        """(lines, 192) embeddings of unit length."""
         with self._lock:
             embeddings = [self._embed_points(trajectory(line, self._dynamics)) for line in lines]
-        return np.array(embeddings, np.float64).reshape(len(lines), self._size)
+        table = np.array(embeddings, np.float64).reshape(len(lines), self._size)
+        return table / np.linalg.norm(table, axis=1, keepdims=True)
 
     def score(self, lines: Sequence[Line], scoring: Scoring) -> tuple[Floats, Floats]:
         """(lines, writers) cosines, each weighted by the line's letters; and those weights."""
         if scoring != Scoring():
             raise DwidError("--pooling and --passes apply to deepwriterid models only")
         embeddings, letters = self.embed(lines), np.array([line.letters for line in lines])
-        embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True)
         return embeddings @ self._writer_directions * letters[:, None], letters
 
     @cached_property

@@ -3,46 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.ink import Floats
-from dwid_tf.recognition.decisions import unity
+from dwid_tf.recognition.decisions import DEFAULT_RATE, unity
 from dwid_tf.recognition.screening import MIN_LETTERS
 from dwid_tf.recognition.space import Points, Population, Prior, WriterSpace
-from dwid_tf.recognition.templates import Templates
+from dwid_tf.recognition.templates import Hand, Templates
 
 MIN_WRITERS = 5
 
-_ISOTROPY = 0.1  # mixed into each covariance, which keeps it invertible
+_ISOTROPY = 0.2  # mixed into each covariance, which keeps it invertible
 _GALLERIES = 150
 _MAX_ENROLLED = 100
 _STRANGERS = 12
 _QUERY_LINES = (1, 1, 2, 4, 8)
+_MISLABELLED = 0.002
 _PAGE_LINES = 7
 _FALSELY_MIXED = 0.01
 # Before any fit: the model's own ratio, in log10 and somewhat damped.
-_UNFITTED = np.array([0.25, 0, 0, 0])
-_PULL_TO_UNFITTED = 1e-4
-
-
-class Hand(NamedTuple):
-    """One writer's labelled ink."""
-
-    documents: Sequence[Templates]
-    group: object  # the site or device
-
-    @property
-    def lines(self) -> Templates:
-        return Templates.joined(self.documents)
-
-    def halves(self) -> tuple[Templates, Templates]:
-        """Ink to enrol and ink to question, from different documents if there are several."""
-        parts = self.documents[: len(self.documents) // 2]
-        cut = sum(map(len, parts)) if parts else len(self.lines) // 2
-        return self.lines[:cut], self.lines[cut:]
+_UNFITTED = np.array([2.0, 0, 0, 0, 0, 0, 0, 0, 0])
+_PULL = np.full(len(_UNFITTED), 2e-4)
+_MIN_STRICTNESS = 0.5
+_HEADROOM = 3  # users' strangers may be harder to tell apart than the held-out ones
 
 
 def fit_prior(training: Sequence[Hand], held_out: Sequence[Hand]) -> Prior:
@@ -53,7 +38,7 @@ def fit_prior(training: Sequence[Hand], held_out: Sequence[Hand]) -> Prior:
     offsets = np.concatenate([means - means.mean(axis=0) for means in sites])
     within = _covariance(everyone.scatter, everyone.freedom)
     between = _covariance(offsets.T @ offsets, len(offsets) - len(sites))
-    prior = Prior(within, between, _UNFITTED, mixed_below=-2.0)
+    prior = Prior(within, between, _UNFITTED, mixed_below=-2.0, strictness=1.0)
     for hands in (held_out, training):
         if len(_usable(hands)) >= MIN_WRITERS:
             return calibrate(prior, hands)
@@ -68,8 +53,10 @@ def calibrate(prior: Prior, hands: Sequence[Hand]) -> Prior:
             f"and there are {len(usable)}"
         )
     draw = np.random.default_rng(0)
-    trials = list(_trials(prior, usable, draw))
-    prior = replace(prior, calibration=_logistic_fit(*zip(*trials, strict=True)))
+    genuine, impostor = zip(*_trials(prior, usable, draw), strict=True)
+    weights = logistic_fit(genuine, impostor, _UNFITTED, _PULL)
+    strictness = _strictness([each @ weights for each in impostor])
+    prior = replace(prior, calibration=weights, strictness=strictness)
 
     unities = []
     for site in _sites(usable, 1):
@@ -79,6 +66,15 @@ def calibrate(prior: Prior, hands: Sequence[Hand]) -> Prior:
             unities += [unity(space, lines[start : start + _PAGE_LINES]) for start in starts]
     rarely = np.quantile(np.minimum(unities, 0), _FALSELY_MIXED)
     return replace(prior, mixed_below=min(float(rarely), -1.0))
+
+
+def _strictness(impostors: Sequence[Floats]) -> float:
+    """The least share of Markov's threshold that keeps both a usual rate and a tenth of it."""
+    scores = np.concatenate([each.ravel() for each in impostors])
+    weights = np.concatenate([np.full(each.size, 1 / each.size) for each in impostors])
+    rates = np.array([DEFAULT_RATE, DEFAULT_RATE / 10])
+    needed = np.quantile(scores, 1 - rates / _HEADROOM, weights=weights, method="inverted_cdf")
+    return float(np.clip(np.max(needed / -np.log10(rates)), _MIN_STRICTNESS, 1))
 
 
 def _usable(hands: Sequence[Hand]) -> list[Hand]:
@@ -114,11 +110,7 @@ def _trials(
         own = _queries(space, [ink for _, ink in site[:count]], draw)
         strangers = _queries(space, [ink for _, ink in site[count:][:_STRANGERS]], draw)
         against_all = Points(*(each[..., None, :] for each in strangers))
-        known = space.writers
-        yield (
-            space.evidence(own, known).reshape(-1, 4),
-            space.evidence(against_all, known).reshape(-1, 4),
-        )
+        yield space.evidence(own, space.writers), space.evidence(against_all, space.writers)
 
 
 def _queries(space: WriterSpace, inks: Sequence[Templates], draw: np.random.Generator) -> Points:
@@ -133,17 +125,24 @@ def _queries(space: WriterSpace, inks: Sequence[Templates], draw: np.random.Gene
     return space.place(means.reshape(*shape, -1), letters.reshape(shape))
 
 
-def _logistic_fit(genuine: Sequence[Floats], impostor: Sequence[Floats]) -> Floats:
-    """The weights that minimise Cllr, with each gallery counting equally."""
+def logistic_fit(
+    genuine: Sequence[Floats], impostor: Sequence[Floats], default: Floats, pull: Floats
+) -> Floats:
+    """The weights of (..., terms) evidence that minimise Cllr, with each table counting equally.
+
+    The pull toward the default holds them back where the trials hold too few errors to do so.
+    """
     from scipy.optimize import minimize
+    from scipy.special import expit
 
-    evidence = np.concatenate([*genuine, *(-each for each in impostor)]) * np.log(10)
-    weights = np.concatenate([np.full(len(each), 1 / len(each)) for each in (*genuine, *impostor)])
-    weights /= weights.sum()
+    tables = [each.reshape(-1, len(default)) for each in (*genuine, *(-each for each in impostor))]
+    evidence = np.concatenate(tables) * np.log(10)
+    shares = np.concatenate([np.full(len(each), 1 / len(each)) for each in tables])
+    shares /= shares.sum()
 
-    def cost(calibration: Floats) -> float:
-        # The pull matters only where the trials hold no errors, and the weights would run away.
-        pull = _PULL_TO_UNFITTED * np.sum((calibration - _UNFITTED) ** 2 * (400, 400, 1, 1))
-        return float(weights @ np.logaddexp(0, -evidence @ calibration) + pull)
+    def cost(weights: Floats) -> float:
+        # Corpora do list one person under two ids, and one such pair would flatten every ratio.
+        right = _MISLABELLED + (1 - 2 * _MISLABELLED) * expit(evidence @ weights)
+        return float(pull @ (weights - default) ** 2 - shares @ np.log(right))
 
-    return np.asarray(minimize(cost, _UNFITTED).x)
+    return np.asarray(minimize(cost, default).x)

@@ -7,7 +7,7 @@ import numpy as np
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.ink import Floats
 from dwid_tf.methods.scoring import Scoring
-from dwid_tf.recognition.recognizer import Inks, ModelPath, Recognizer
+from dwid_tf.recognition.recognizer import Inks, ModelPath, NetworkRecognizer, load_recognizer
 from dwid_tf.recognition.results import Candidate, Identification
 from dwid_tf.recognition.screening import objection
 from dwid_tf.recognition.templates import in_batches
@@ -18,13 +18,17 @@ class Classifier:
     """It never says "unknown": a stranger is taken for one of `writers`."""
 
     def __init__(self, model: ModelPath, scoring: Scoring = Scoring()) -> None:
-        self.recognizer, self._scoring = Recognizer.load(model), scoring
-        self.writers = self.recognizer.files.description.writers
-        if not self.writers:
+        recognizer = load_recognizer(model)
+        if (
+            not isinstance(recognizer, NetworkRecognizer)
+            or not recognizer.files.description.writers
+        ):
             raise DwidError(
-                "the bundled model has no writers of its own: enrol some in a gallery, "
-                "or name a model that you trained"
+                f"{model or 'the bundled model'} has no writers of its own: enrol some in a "
+                "gallery, or name a model that you trained"
             )
+        self.recognizer, self._scoring = recognizer, scoring
+        self.writers = recognizer.files.description.writers
 
     def identify(self, ink: Inks, top: int = 5) -> Identification:
         """Rank the writers for all of this ink together."""

@@ -2,24 +2,45 @@
 
 A calibrated likelihood ratio passes t for at most 1/t of impostors, whatever their distribution
 (Markov's inequality). So naming one of n writers from n / rate up keeps the rate per query.
+Real strangers stay well under that bound, and calibration measures by how much.
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from dwid_tf.errors import DwidError
+from dwid_tf.ink.ink import Floats
 from dwid_tf.recognition.results import Candidate, Identification, LineScore, Verification
 from dwid_tf.recognition.screening import MIN_LETTERS
-from dwid_tf.recognition.space import Expectation, WriterSpace
-from dwid_tf.recognition.templates import Specimen, Templates
+from dwid_tf.recognition.templates import Pooled, Specimen, Templates
 
 DEFAULT_RATE = 0.01
 
 _MIN_PART_LETTERS = 20
-# Of the distance that two honest lines of one writer keep.
-_REPLAY_DISTANCE = 0.1
+
+
+class Matcher(Protocol):
+    """Enrolled writers, as one method compares ink with them."""
+
+    mixed_below: float  # parts of one writer's page are rarely so unlike each other
+    strictness: float  # the share of the bound's threshold that keeps `identify` to its rate
+
+    def log10_lr(self, questioned: Pooled, writer: int | None = None) -> Floats:
+        """How much likelier ink is from a writer than from another.
+
+        One piece is weighed against all the writers, or any number of pieces against one.
+        """
+
+    def log10_lr_between(self, questioned: Pooled, known: Pooled) -> Floats:
+        """The same for pieces in pairs, whose writers need not be enrolled."""
+
+    def has_near_copy(self, questioned: Templates, known: Templates) -> bool:
+        """Whether a line lies closer to a known one than anyone can write twice."""
+
+    def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
+        """The names of what the comparison with a writer rests on."""
 
 
 def threshold(false_accept_rate: float, writers: int = 1) -> float:
@@ -30,13 +51,13 @@ def threshold(false_accept_rate: float, writers: int = 1) -> float:
 
 
 def identify(
-    space: WriterSpace, names: Sequence[str], specimen: Specimen, rate: float, top: int
+    matcher: Matcher, names: Sequence[str], specimen: Specimen, rate: float, top: int
 ) -> Identification:
-    """Rank the space's writers, and name the best if the evidence is enough."""
-    needed = threshold(rate, len(names))
+    """Rank the writers, and name the best if the evidence is enough."""
+    needed = threshold(rate, len(names)) * matcher.strictness
     if specimen.objection:
         return Identification(None, specimen.objection, threshold=needed)
-    scores = space.log10_lr(space.place_whole(specimen.templates), space.writers)
+    scores = matcher.log10_lr(specimen.templates.whole)
     best = np.argsort(-scores, kind="stable")[: max(top, 1)]
     accepted = scores[best[0]] >= needed
     return Identification(
@@ -44,31 +65,25 @@ def identify(
         reason=None if accepted else "unknown",
         ranking=tuple(Candidate(names[number], float(scores[number])) for number in best),
         threshold=needed,
-        lines=_line_scores(space, specimen.templates, space.writers.of(best[0])),
-        mixed=is_mixed(space, specimen.templates),
+        **_details(matcher, specimen.templates, int(best[0])),
     )
 
 
-def verify(space: WriterSpace, writer: int, specimen: Specimen, rate: float) -> Verification:
-    """Weigh the ink against one of the space's writers. Either error is kept to the rate."""
-    needed, known = threshold(rate), space.writers.of(writer)
+def verify(matcher: Matcher, writer: int, specimen: Specimen, rate: float) -> Verification:
+    """Weigh the ink against one of the writers. Either error is kept to the rate."""
+    needed = threshold(rate)
     if specimen.objection:
         return Verification("inconclusive", specimen.objection, None, needed)
-    score = float(space.log10_lr(space.place_whole(specimen.templates), known))
+    score = float(matcher.log10_lr(specimen.templates.whole, writer))
     decision: Literal["same", "different", "inconclusive"] = "inconclusive"
     if abs(score) >= needed:
         decision = "same" if score > 0 else "different"
     reason = "weak evidence" if decision == "inconclusive" else None
-    lines = _line_scores(space, specimen.templates, known)
-    return Verification(decision, reason, score, needed, lines, is_mixed(space, specimen.templates))
+    details = _details(matcher, specimen.templates, writer)
+    return Verification(decision, reason, score, needed, **details)
 
 
-def is_mixed(space: WriterSpace, templates: Templates) -> bool:
-    """Whether some lines seem to be by another hand than the rest."""
-    return unity(space, templates) < space.prior.mixed_below
-
-
-def unity(space: WriterSpace, templates: Templates) -> float:
+def unity(matcher: Matcher, templates: Templates) -> float:
     """The lowest log10 ratio between a part and the rest: any opening lines, or any one or two."""
     count = len(templates)
     lines = np.arange(count)
@@ -78,23 +93,26 @@ def unity(space: WriterSpace, templates: Templates) -> float:
     running = np.pad(weighted.cumsum(axis=0), [(1, 0), (0, 0)])
     parts = running[stops] - running[starts]
     parts = parts[np.minimum(parts[:, -1], templates.amount - parts[:, -1]) >= _MIN_PART_LETTERS]
-    part, rest = (
-        space.place(s[:, :-1] / s[:, -1:], s[:, -1]) for s in (parts, running[-1] - parts)
-    )
-    both_ways = space.log10_lr(part, space.expect(rest)) + space.log10_lr(rest, space.expect(part))
+    part, rest = (Pooled(s[:, :-1] / s[:, -1:], s[:, -1]) for s in (parts, running[-1] - parts))
+    both_ways = matcher.log10_lr_between(part, rest) + matcher.log10_lr_between(rest, part)
     return float(both_ways.min(initial=np.inf) / 2)
 
 
-def is_replay(space: WriterSpace, questioned: Templates, known: Templates) -> bool:
-    """Whether a line lies closer to a known one than anyone can write twice."""
-    long_enough = (each[each.letters >= MIN_LETTERS] for each in (questioned, known))
-    (new, new_noise), (old, old_noise) = (space.place(t.embeddings, t.letters) for t in long_enough)
-    distances = (new**2).sum(axis=1)[:, None] + (old**2).sum(axis=1) - 2 * new @ old.T
-    return bool((distances < _REPLAY_DISTANCE * new.shape[1] * (new_noise + old_noise.T)).any())
+def is_replay(matcher: Matcher, questioned: Templates, known: Templates) -> bool:
+    """Whether a line that is long enough to tell is all but a copy of a known one."""
+    return matcher.has_near_copy(
+        *(each[each.letters >= MIN_LETTERS] for each in (questioned, known))
+    )
 
 
-def _line_scores(
-    space: WriterSpace, templates: Templates, known: Expectation
-) -> tuple[LineScore, ...]:
-    scores = space.log10_lr(space.place(templates.embeddings, templates.letters), known)
-    return tuple(map(LineScore, np.rint(templates.letters).astype(int).tolist(), scores.tolist()))
+def _details(matcher: Matcher, templates: Templates, writer: int) -> dict[str, Any]:
+    """The fields that both kinds of answer have."""
+    letters, scores = (
+        np.rint(templates.letters).astype(int),
+        matcher.log10_lr(templates.by_line, writer),
+    )
+    return {
+        "lines": tuple(map(LineScore, letters.tolist(), scores.tolist())),
+        "mixed": unity(matcher, templates) < matcher.mixed_below,
+        "features": matcher.features(templates.whole, writer),
+    }

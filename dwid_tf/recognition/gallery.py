@@ -8,19 +8,22 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from dwid_tf.errors import DwidError, InkError
 from dwid_tf.ink.ink import Ink
 from dwid_tf.recognition import decisions
-from dwid_tf.recognition.calibration import Hand, calibrate
-from dwid_tf.recognition.decisions import DEFAULT_RATE
-from dwid_tf.recognition.recognizer import Inks, ModelPath, Recognizer, as_list
+from dwid_tf.recognition.decisions import DEFAULT_RATE, Matcher
+from dwid_tf.recognition.recognizer import (
+    Inks,
+    ModelPath,
+    Recognizer,
+    as_list,
+    load_recognizer,
+    recognizer_of,
+)
 from dwid_tf.recognition.results import Identification, Verification
 from dwid_tf.recognition.screening import MIN_LETTERS
-from dwid_tf.recognition.space import WriterSpace
 from dwid_tf.recognition.store import EnrolledSample, Store, transaction
-from dwid_tf.recognition.templates import Specimen, Templates
+from dwid_tf.recognition.templates import Hand, Specimen, Templates
 
 _MAX_NAME_LENGTH = 200
 
@@ -36,7 +39,7 @@ class Enrolment:
 class _Snapshot(NamedTuple):
     revision: bytes | None
     names: list[str]
-    space: WriterSpace
+    matcher: Matcher
 
 
 class Gallery:
@@ -46,13 +49,13 @@ class Gallery:
 
     Args:
         path: the file. The first enrolment makes it, readable by its owner only.
-        model: a trained model's folder. A new gallery takes a copy of it, or else of the
-            bundled model; an existing one refuses any but its own.
+        model: a trained model's folder, or "spdf". A new gallery takes a copy of it, or else of
+            the bundled model; an existing one refuses any but its own.
     """
 
     def __init__(self, path: str | PathLike[str], model: ModelPath = None) -> None:
         self.path = Path(path)
-        self._requested = None if model is None else Recognizer.load(model)
+        self._requested = None if model is None else load_recognizer(model)
         self._recognizer = self._requested
         self._snapshot: _Snapshot | None = None
 
@@ -60,7 +63,7 @@ class Gallery:
     def recognizer(self) -> Recognizer:
         """The gallery's model, or the one that it will start with."""
         if not self.path.exists() or not self.path.stat().st_size:
-            return self._requested or Recognizer.load()
+            return self._requested or load_recognizer()
         with transaction(self.path) as store:
             return self._recognizer_of(store)
 
@@ -82,7 +85,7 @@ class Gallery:
                 raise InkError(
                     f"cannot be enrolled: {specimen.objection}", file=ink.source or "the ink"
                 )
-        recognizer.prior  # noqa: B018 (a model without one must fail before it is adopted)
+        recognizer.check()
         with transaction(self.path, write=True, create=True) as store:
             if store.get("model") is None:
                 store.set_model(recognizer.files)
@@ -107,10 +110,10 @@ class Gallery:
         recognizer = self.recognizer
         specimen = recognizer.specimen(ink)
         with transaction(self.path) as store:
-            _, names, space = self._current(store, recognizer)
-            result = decisions.identify(space, names, specimen, false_accept_rate, top)
+            _, names, matcher = self._current(store, recognizer)
+            result = decisions.identify(matcher, names, specimen, false_accept_rate, top)
             likeliest = [candidate.writer for candidate in result.ranking[:1]]
-            return replace(result, replay=_is_replay(store, space, specimen, likeliest))
+            return replace(result, replay=_is_replay(store, matcher, specimen, likeliest))
 
     def verify(
         self, writer: str, ink: Inks, false_accept_rate: float = DEFAULT_RATE
@@ -119,11 +122,11 @@ class Gallery:
         recognizer, writer = self.recognizer, _checked_name(writer)
         specimen = recognizer.specimen(ink)
         with transaction(self.path) as store:
-            _, names, space = self._current(store, recognizer)
+            _, names, matcher = self._current(store, recognizer)
             if writer not in names:
                 raise DwidError(f"{writer} is not enrolled in {self.path}")
-            result = decisions.verify(space, names.index(writer), specimen, false_accept_rate)
-            return replace(result, replay=_is_replay(store, space, specimen, [writer]))
+            result = decisions.verify(matcher, names.index(writer), specimen, false_accept_rate)
+            return replace(result, replay=_is_replay(store, matcher, specimen, [writer]))
 
     def samples(self, writer: str | None = None, sample: int | None = None) -> list[EnrolledSample]:
         """Every enrolled document, or those of one writer, or the one with an id."""
@@ -147,8 +150,8 @@ class Gallery:
 
     def rebuild(self, model: ModelPath = None) -> None:
         """Move to another model, the bundled one by default, in one step. Calibration is reset."""
-        recognizer = Recognizer.load(model)
-        recognizer.prior  # noqa: B018 (a model without one must fail before it is adopted)
+        recognizer = load_recognizer(model)
+        recognizer.check()
         with transaction(self.path, write=True) as store:
             samples, again = tee(store.samples())
             store.set_model(recognizer.files)
@@ -161,17 +164,17 @@ class Gallery:
 
     def calibrate(self, recognizer: Recognizer, hands: Iterable[Hand]) -> None:
         """Refit the likelihood ratios to labelled templates that `recognizer` has made."""
-        prior = calibrate(recognizer.prior, list(hands))
+        calibration = recognizer.calibration(list(hands))
         with transaction(self.path, write=True) as store:
             self._check_model(store, recognizer)
-            store.set_array("calibration", np.append(prior.calibration, prior.mixed_below))
+            store.set_array("calibration", calibration)
 
     def _recognizer_of(self, store: Store) -> Recognizer:
         known = self._recognizer
         if known is None or (
             not self._requested and store.get("model") != known.files.identity.encode()
         ):
-            known = self._recognizer = Recognizer(store.model())
+            known = self._recognizer = recognizer_of(store.model())
         self._check_model(store, known)
         return known
 
@@ -183,15 +186,13 @@ class Gallery:
             )
 
     def _current(self, store: Store, recognizer: Recognizer) -> _Snapshot:
-        """The space of the writers as they are now. It is fitted again only after a change."""
+        """The writers as they are now. Their matcher is fitted again only after a change."""
         self._check_model(store, recognizer)
         snapshot, revision = self._snapshot, store.get("revision")
         if snapshot is None or snapshot.revision != revision:
-            prior = recognizer.prior
-            if (fitted := store.get_array("calibration")) is not None:
-                prior = replace(prior, calibration=fitted[:-1], mixed_below=float(fitted[-1]))
-            names, population = store.population()
-            snapshot = self._snapshot = _Snapshot(revision, names, WriterSpace(prior, population))
+            snapshot = self._snapshot = _Snapshot(
+                revision, store.names(), recognizer.stored_matcher(store)
+            )
         return snapshot
 
     def _selected(
@@ -227,9 +228,9 @@ def _is_new(store: Store, writer: str, ink: Ink, specimen: Specimen) -> bool:
     return any(writer not in store.writers_of_line(digest) for digest in specimen.digests)
 
 
-def _is_replay(store: Store, space: WriterSpace, specimen: Specimen, writers: list[str]) -> bool:
+def _is_replay(store: Store, matcher: Matcher, specimen: Specimen, writers: list[str]) -> bool:
     """An exact copy of anyone's line, or a near copy of a line of these writers."""
     known: Iterable[Templates] = filter(None, map(store.templates, writers))
     return any(map(store.writers_of_line, _long_lines(specimen))) or any(
-        decisions.is_replay(space, specimen.templates, each) for each in known
+        decisions.is_replay(matcher, specimen.templates, each) for each in known
     )

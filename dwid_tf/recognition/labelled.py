@@ -7,9 +7,8 @@ from itertools import chain, tee
 
 from dwid_tf.ink.bulk import Importer
 from dwid_tf.ink.manifest import Sample
-from dwid_tf.recognition.calibration import Hand
 from dwid_tf.recognition.recognizer import Recognizer
-from dwid_tf.recognition.templates import Specimen, Templates
+from dwid_tf.recognition.templates import Hand, Specimen, Templates
 from dwid_tf.segmentation import Line, segment
 
 
@@ -17,7 +16,7 @@ def read_lines(
     recognizer: Recognizer, samples: Sequence[Sample], importer: Importer
 ) -> tuple[Iterator[Sample], Iterator[list[Line]]]:
     """The rows that can be read and, in step with them, their lines. Take the lines first."""
-    cut = partial(segment, settings=recognizer.files.description.segmentation)
+    cut = partial(segment, settings=recognizer.segmentation)
     rows, inks = tee(importer.read_samples(samples, cut))
     return (sample for sample, _ in rows), (list(chain(*documents)) for _, documents in inks)
 

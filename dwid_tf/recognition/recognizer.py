@@ -1,5 +1,6 @@
 """A model, ready to turn ink into specimens and to compare them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -7,52 +8,61 @@ from itertools import chain
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from dwid_tf.errors import DwidError
-from dwid_tf.ink.ink import Ink
+from dwid_tf.ink.ink import Floats, Ink
 from dwid_tf.methods import Method, load_method
-from dwid_tf.model_folder import BUNDLED, PRIOR, ModelFiles
+from dwid_tf.model_folder import BUNDLED, PRIOR, ModelFiles, SpdfModel
 from dwid_tf.recognition import decisions
+from dwid_tf.recognition.calibration import calibrate
+from dwid_tf.recognition.decisions import Matcher
+from dwid_tf.recognition.histogram_matcher import HistogramMatcher
 from dwid_tf.recognition.results import Verification
 from dwid_tf.recognition.space import Population, Prior, WriterSpace
-from dwid_tf.recognition.templates import Specimen, specimens
-from dwid_tf.segmentation import Line, segment
+from dwid_tf.recognition.store import Store
+from dwid_tf.recognition.templates import Hand, Specimen, specimens
+from dwid_tf.segmentation import Line, Segmentation, segment
+from dwid_tf.spdf.histograms import SETUPS
 
 Inks = Ink | Iterable[Ink]
 ModelPath = str | PathLike[str] | None
 
 
-class Recognizer:
-    """Loads its network only when ink first needs it."""
+class Recognizer(ABC):
+    """What a gallery needs of a method."""
+
+    segmentation = Segmentation()
 
     def __init__(self, files: ModelFiles) -> None:
         self.files = files
 
-    @classmethod
-    def load(cls, model: ModelPath = None) -> "Recognizer":
-        """From a model's folder; the bundled model by default."""
-        return _bundled() if model is None else cls(ModelFiles.read(Path(model)))
+    @abstractmethod
+    def embed(self, lines: Sequence[Line]) -> Floats:
+        """(lines, size) templates."""
 
-    @cached_property
-    def method(self) -> Method:
-        """The network."""
-        return load_method(self.files)
+    @abstractmethod
+    def matcher(self, hands: Sequence[Hand]) -> Matcher:
+        """For these writers."""
 
-    @cached_property
-    def prior(self) -> Prior:
-        """What training measured of the templates."""
-        try:
-            return Prior.from_arrays(self.files.arrays(PRIOR))
-        except (ValueError, TypeError) as error:
-            raise DwidError(f"{self.files.origin / PRIOR} is damaged") from error
+    def stored_matcher(self, store: Store) -> Matcher:
+        """For the writers of a gallery."""
+        return self.matcher(store.hands())
+
+    @abstractmethod
+    def calibration(self, hands: Sequence[Hand]) -> Floats:
+        """What a gallery stores to fit its ratios to this labelled ink."""
+
+    def check(self) -> None:  # noqa: B027
+        """Fail now if a gallery could not use the model later."""
 
     def lines(self, ink: Inks) -> list[Line]:
         """The lines of one document or several, cut as in training."""
-        settings = self.files.description.segmentation
-        return list(chain(*(segment(each, settings) for each in as_list(ink))))
+        return list(chain(*(segment(each, self.segmentation) for each in as_list(ink))))
 
     def specimens(self, documents: Iterable[Sequence[Line]]) -> Iterator[Specimen]:
         """One for each document's lines."""
-        return specimens(self.method, documents)
+        return specimens(self.embed, documents)
 
     def specimen(self, ink: Inks) -> Specimen:
         """One for all of this ink."""
@@ -62,12 +72,87 @@ class Recognizer:
         """As `verify` in a gallery that holds only the known ink."""
         if known.objection:
             return Verification("inconclusive", known.objection, None, decisions.threshold(rate))
-        space, specimen = (
-            WriterSpace(self.prior, Population.of([known.templates])),
-            self.specimen(questioned),
+        matcher, specimen = self.matcher([Hand([known.templates])]), self.specimen(questioned)
+        replay = decisions.is_replay(matcher, specimen.templates, known.templates)
+        return replace(decisions.verify(matcher, 0, specimen, rate), replay=replay)
+
+
+class NetworkRecognizer(Recognizer):
+    """A trained network, which is loaded only when ink first needs it."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        super().__init__(files)
+        self.segmentation = files.description.segmentation
+
+    @cached_property
+    def method(self) -> Method:
+        """The network."""
+        return load_method(self.files)
+
+    @cached_property
+    def _prior(self) -> Prior:
+        try:
+            return Prior.from_arrays(self.files.arrays(PRIOR))
+        except (ValueError, TypeError) as error:
+            raise DwidError(f"{self.files.origin / PRIOR} is damaged") from error
+
+    def embed(self, lines: Sequence[Line]) -> Floats:
+        return self.method.embed(lines)
+
+    def matcher(self, hands: Sequence[Hand]) -> Matcher:
+        return WriterSpace(self._prior, Population.of([hand.lines for hand in hands]))
+
+    def stored_matcher(self, store: Store) -> Matcher:
+        prior = self._prior
+        if (fitted := store.get_array("calibration")) is not None:
+            prior = replace(
+                prior, calibration=fitted[2:], mixed_below=fitted[0], strictness=fitted[1]
+            )
+        return WriterSpace(prior, store.population())
+
+    def calibration(self, hands: Sequence[Hand]) -> Floats:
+        prior = calibrate(self._prior, hands)
+        return np.append([prior.mixed_below, prior.strictness], prior.calibration)
+
+    def check(self) -> None:
+        self._prior  # noqa: B018
+
+
+class SpdfRecognizer(Recognizer):
+    """Histograms. A template is counts per letter, so that a weighted mean pools the counts."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        super().__init__(files)
+        name = SpdfModel.parse(files[SpdfModel.FILE], files.origin).setup
+        if name not in SETUPS:
+            raise DwidError(f"{files.origin} uses {name}, which this release does not know")
+        self.setup = SETUPS[name]
+
+    def embed(self, lines: Sequence[Line]) -> Floats:
+        rates = [self.setup.count(line) / line.letters for line in lines]
+        return np.array(rates).reshape(len(lines), self.setup.size)
+
+    def matcher(self, hands: Sequence[Hand]) -> Matcher:
+        return HistogramMatcher(self.setup, hands)
+
+    def calibration(self, hands: Sequence[Hand]) -> Floats:
+        raise DwidError("SPDF calibrates itself on the enrolled ink; enrol more to improve it")
+
+
+def load_recognizer(model: ModelPath = None) -> Recognizer:
+    """From a model's folder, or the name of an SPDF set-up; the bundled model by default."""
+    if model is None:
+        return _bundled()
+    if str(model) in SETUPS:
+        return SpdfRecognizer(
+            ModelFiles(Path(model), {SpdfModel.FILE: SpdfModel(str(model)).dump()})
         )
-        replay = decisions.is_replay(space, specimen.templates, known.templates)
-        return replace(decisions.verify(space, 0, specimen, rate), replay=replay)
+    return NetworkRecognizer(ModelFiles.read(Path(model)))
+
+
+def recognizer_of(files: ModelFiles) -> Recognizer:
+    """Of whichever kind the files hold."""
+    return (SpdfRecognizer if SpdfModel.FILE in files.contents else NetworkRecognizer)(files)
 
 
 def compare(
@@ -77,7 +162,7 @@ def compare(
     false_accept_rate: float = decisions.DEFAULT_RATE,
 ) -> Verification:
     """Whether the questioned ink is by the writer of the known ink. It needs no gallery."""
-    recognizer = Recognizer.load(model)
+    recognizer = load_recognizer(model)
     return recognizer.compare(questioned, recognizer.specimen(known), false_accept_rate)
 
 
@@ -91,4 +176,4 @@ def as_list(ink: Inks) -> list[Ink]:
 
 @lru_cache(maxsize=1)
 def _bundled() -> Recognizer:
-    return Recognizer(ModelFiles.read(BUNDLED))
+    return NetworkRecognizer(ModelFiles.read(BUNDLED))

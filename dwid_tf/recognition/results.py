@@ -31,6 +31,7 @@ class Identification:
         lines: in writing order.
         mixed: some lines seem to be by another hand than the rest.
         replay: some of the ink is a copy of enrolled ink, so it proves nobody's presence.
+        features: with SPDF, those that both the ink and the best candidate have.
     """
 
     writer: str | None
@@ -40,6 +41,7 @@ class Identification:
     lines: tuple[LineScore, ...] = ()
     mixed: bool = False
     replay: bool = False
+    features: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,3 +61,4 @@ class Verification:
     lines: tuple[LineScore, ...] = ()
     mixed: bool = False
     replay: bool = False
+    features: tuple[str, ...] = ()

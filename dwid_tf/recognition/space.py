@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dwid_tf.ink.ink import Floats
-from dwid_tf.recognition.templates import Templates
+from dwid_tf.recognition.templates import Pooled, Templates
 
 _PRIOR_LINES = 1000  # the prior's weight in W
 _PRIOR_WRITERS = 200  # and in B
 _MAX_LETTERS = 150.0  # a document's mood does not average out, so more ink than this adds little
+_COPY_DISTANCE = 0.1  # of the squared distance that two honest lines of one writer keep
+_USUAL_LETTERS = 25
 _TAIL = 30  # Student's degrees of freedom
 
 
@@ -28,12 +30,14 @@ class Prior:
     Attributes:
         calibration: weights that make a log10 likelihood ratio of `WriterSpace.evidence`.
         mixed_below: parts of one writer's page are this unlike each other once in a hundred.
+        strictness: see `Matcher`.
     """
 
     within: Floats
     between: Floats
     calibration: Floats
     mixed_below: float
+    strictness: float
 
     def to_arrays(self) -> list[np.ndarray]:
         """As a model's folder stores them; `from_arrays` undoes it."""
@@ -41,8 +45,10 @@ class Prior:
 
     @classmethod
     def from_arrays(cls, arrays: Sequence[np.ndarray]) -> "Prior":
-        within, between, calibration, mixed_below = (each.astype(np.float64) for each in arrays)
-        return cls(within, between, calibration, float(mixed_below))
+        within, between, calibration, mixed_below, strictness = (
+            each.astype(np.float64) for each in arrays
+        )
+        return cls(within, between, calibration, float(mixed_below), float(strictness))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +99,7 @@ class WriterSpace:
 
     def __init__(self, prior: Prior, population: Population) -> None:
         self.prior, self._count = prior, len(population.means)
+        self.mixed_below, self.strictness = prior.mixed_below, prior.strictness
         self._centre = population.means.mean(axis=0)
         offsets = population.means - self._centre
         # Ink unlike the training data shrinks or swells both covariances, so the prior does too.
@@ -116,27 +123,52 @@ class WriterSpace:
         position = (embeddings - self._centre) @ self._basis
         return Points(position.astype(np.float32), noise.astype(np.float32))
 
-    def place_whole(self, templates: Templates) -> Points:
-        """All the lines as one template."""
-        return self.place(templates.mean, templates.amount)
-
     def expect(self, known: Points) -> Expectation:
         """Shrink known ink toward the centre, by how little of it there is."""
         gain = self._spread / (self._spread + known.noise)
         variance = gain * known.noise + (1 - gain) ** 2 * self._centre_variance
         return Expectation(gain * known.position, variance, known.noise)
 
-    def log10_lr(self, questioned: Points, known: Expectation) -> Floats:
-        """How much likelier the ink is from that writer than from another. The two broadcast."""
-        return self.evidence(questioned, known) @ self.prior.calibration
+    def log10_lr(self, questioned: Pooled, writer: int | None = None) -> Floats:
+        """See `Matcher`."""
+        known = self.writers if writer is None else self.writers.of(writer)
+        return self.evidence(self.place(*questioned), known) @ self.prior.calibration
+
+    def log10_lr_between(self, questioned: Pooled, known: Pooled) -> Floats:
+        """See `Matcher`."""
+        expected = self.expect(self.place(*known))
+        return self.evidence(self.place(*questioned), expected) @ self.prior.calibration
+
+    def has_near_copy(self, questioned: Templates, known: Templates) -> bool:
+        """See `Matcher`."""
+        (new, new_noise), (old, old_noise) = (
+            self.place(*each.by_line) for each in (questioned, known)
+        )
+        distances = (new**2).sum(axis=1)[:, None] + (old**2).sum(axis=1) - 2 * new @ old.T
+        return bool((distances < _COPY_DISTANCE * new.shape[1] * (new_noise + old_noise.T)).any())
+
+    def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
+        """A network's template has no named parts."""
+        return ()
 
     def evidence(self, questioned: Points, known: Expectation) -> Floats:
-        """(..., 4) what calibration weighs: the model's own log ratio, by the amounts of ink."""
-        same = _log_density(questioned.position - known.position, known.variance + questioned.noise)
-        anyone = self._spread + self._centre_variance + questioned.noise
-        ratio = same - _log_density(questioned.position, anyone)
-        amount = np.log(25 * (questioned.noise + known.noise))[..., 0]  # about 0 for a line
-        return np.stack([ratio, ratio * np.tanh(amount), amount, np.ones_like(ratio)], axis=-1)
+        """(..., 9) what calibration weighs.
+
+        The model's own log ratio, the plain distance, and a constant; each as it is, and then
+        by the smallness of the gallery and by the scarcity of the ink.
+        """
+        same, distance = _log_density(
+            questioned.position - known.position, known.variance + questioned.noise
+        )
+        anyone, _ = _log_density(
+            questioned.position, self._spread + self._centre_variance + questioned.noise
+        )
+        size = len(self._spread)
+        terms = np.stack(
+            [10 * (same - anyone) / size, -np.log(distance / size + 0.1), np.ones_like(same)], -1
+        )
+        scarcity = np.tanh(np.log(_USUAL_LETTERS * (questioned.noise + known.noise)))
+        return np.concatenate([terms, terms / self._count, terms * scarcity], axis=-1)
 
 
 def _shrunk(
@@ -148,8 +180,8 @@ def _shrunk(
     return (scatter + weight * scale * prior) / (freedom + weight), scale
 
 
-def _log_density(offsets: Floats, variances: Floats) -> Floats:
-    """Of a Student's t, less its constant."""
+def _log_density(offsets: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """Of a Student's t, less its constant; and the squared Mahalanobis distance."""
     distance = np.einsum("...i,...i", offsets, offsets / variances)
     volume = np.log(variances).sum(axis=-1)
-    return -((offsets.shape[-1] + _TAIL) * np.log(_TAIL + distance) + volume) / 2
+    return -((offsets.shape[-1] + _TAIL) * np.log(_TAIL + distance) + volume) / 2, distance

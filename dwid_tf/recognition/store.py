@@ -7,6 +7,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +19,9 @@ from dwid_tf.ink.formats.inkml.writing import to_inkml
 from dwid_tf.ink.formats.source import Source
 from dwid_tf.ink.formats.xml import parse_xml
 from dwid_tf.ink.ink import Floats, Ink
-from dwid_tf.model_folder import ModelFiles
+from dwid_tf.model_folder import PRIOR, ModelFiles
 from dwid_tf.recognition.space import Population
-from dwid_tf.recognition.templates import Specimen, Templates
+from dwid_tf.recognition.templates import Hand, Specimen, Templates
 
 VERSION = 1
 
@@ -173,10 +175,13 @@ class Store:
     def update_writers(self, before: Mapping[str, Templates | None]) -> None:
         """Bring the summaries up to date for these writers, given the lines that they had."""
         scatter = self.get_array("scatter")
+        # Only a model with a prior to adapt has any use for the scatter.
+        wanted = self._run("SELECT 1 FROM model WHERE name = ?", [PRIOR]).fetchone()
         for writer, old in before.items():
             if new := self.templates(writer):
-                change = new.scatter - old.scatter if old else new.scatter
-                scatter = change if scatter is None else scatter + change
+                if wanted:
+                    change = new.scatter - old.scatter if old else new.scatter
+                    scatter = change if scatter is None else scatter + change
                 row = [writer, len(new), new.amount, new.mean.astype("<f4").tobytes()]
                 self._run("REPLACE INTO writers VALUES (?, ?, ?, ?)", row)
         self.set_array("scatter", scatter)
@@ -189,22 +194,38 @@ class Store:
             {name: None for (name,) in self._run("SELECT DISTINCT writer FROM lines")}
         )
 
-    def population(self) -> tuple[list[str], Population]:
-        """The writers' names, in order, and their summaries."""
-        rows = self._run("SELECT name, lines, letters, mean FROM writers ORDER BY name").fetchall()
-        if (scatter := self.get_array("scatter")) is None:
+    def names(self) -> list[str]:
+        """The writers, in the order of `population` and `hands`."""
+        names = [name for (name,) in self._run("SELECT name FROM writers ORDER BY name")]
+        if not names:
             raise DwidError(f"nobody is enrolled in {self._path}")
-        names, lines, letters, means = zip(*rows, strict=True)
-        return list(names), Population(
-            _matrix(means), np.array(letters), scatter, sum(lines) - len(rows)
+        return names
+
+    def population(self) -> Population:
+        """The writers' summaries, which are quick to read however much ink there is."""
+        rows = self._run("SELECT lines, letters, mean FROM writers ORDER BY name")
+        lines, letters, means = zip(*rows, strict=True)
+        if (scatter := self.get_array("scatter")) is None:
+            raise DwidError(f"{self._path} is damaged; `dwid gallery rebuild` mends it")
+        return Population(_matrix(means), np.array(letters), scatter, sum(lines) - len(lines))
+
+    def hands(self) -> list[Hand]:
+        """Every writer's documents."""
+        rows = self._run(
+            "SELECT writer, sample, letters, template FROM lines ORDER BY writer, rowid"
         )
+        return [
+            Hand(
+                [_templates([row[2:] for row in lines]) for _, lines in groupby(own, itemgetter(1))]
+            )
+            for _, own in groupby(rows, itemgetter(0))
+        ]
 
     def templates(self, writer: str) -> Templates | None:
         """A writer's lines, each once however often it was enrolled."""
         query = "SELECT letters, template FROM lines WHERE writer = ? GROUP BY digest"
         rows = self._run(query, [writer]).fetchall()
-        letters, templates = zip(*rows, strict=True) if rows else ((), ())
-        return Templates(_matrix(templates), np.array(letters)) if rows else None
+        return _templates(rows) if rows else None
 
     def writers_of_line(self, digest: bytes) -> list[str]:
         """Those under whom this line is enrolled."""
@@ -230,6 +251,11 @@ class Store:
             return inkml.parse(parse_xml(zlib.decompress(row[0])), Source(b"", self._path.name))
         except (zlib.error, InkError) as error:
             raise DwidError(f"sample {sample} of {self._path} is damaged: {error}") from error
+
+
+def _templates(rows: list[tuple[float, bytes]]) -> Templates:
+    letters, templates = zip(*rows, strict=True)
+    return Templates(_matrix(templates), np.array(letters))
 
 
 def _matrix(rows: tuple[bytes, ...]) -> Floats:

@@ -4,15 +4,22 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from dwid_tf.ink.ink import Floats, Ink, starts_of
-from dwid_tf.methods import Method
 from dwid_tf.recognition.screening import objection
 from dwid_tf.segmentation import Line
 
 _LINES_AT_ONCE = 2_000
+
+
+class Pooled(NamedTuple):
+    """The (..., size) templates of pieces of ink, and their (...) amounts in letters."""
+
+    mean: Floats
+    letters: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +53,16 @@ class Templates:
         return self.letters @ self.embeddings / self.amount
 
     @property
+    def whole(self) -> Pooled:
+        """All the lines as one piece."""
+        return Pooled(self.mean, self.letters.sum())
+
+    @property
+    def by_line(self) -> Pooled:
+        """Each line as a piece of its own."""
+        return Pooled(self.embeddings, self.letters)
+
+    @property
     def scatter(self) -> Floats:
         """(size, size) of the lines about their mean, each weighted by its letters."""
         deviations = self.embeddings - self.mean
@@ -66,9 +83,11 @@ class Specimen:
     objection: str | None
 
 
-def specimens(method: Method, documents: Iterable[Sequence[Line]]) -> Iterator[Specimen]:
+def specimens(
+    embed: Callable[[Sequence[Line]], Floats], documents: Iterable[Sequence[Line]]
+) -> Iterator[Specimen]:
     """The specimen of each document's lines, in order."""
-    for lines, embeddings in in_batches(method.embed, documents):
+    for lines, embeddings in in_batches(embed, documents):
         templates = Templates(embeddings, np.array([line.letters for line in lines]))
         yield Specimen(templates, tuple(digest(line.ink) for line in lines), objection(lines))
 
@@ -95,3 +114,21 @@ def digest(ink: Ink) -> bytes:
     directions = np.sign(np.round(ink.steps / np.abs(ink.steps).max(initial=1e-300), 9))
     content = directions.astype(np.int8).tobytes() + ink.stroke_starts.astype("<i8").tobytes()
     return hashlib.sha256(content).digest()[:16]
+
+
+class Hand(NamedTuple):
+    """One writer's labelled ink."""
+
+    documents: Sequence[Templates]
+    group: object = None  # the site or device
+
+    @property
+    def lines(self) -> Templates:
+        """Of all the documents."""
+        return Templates.joined(self.documents)
+
+    def halves(self) -> tuple[Templates, Templates]:
+        """Ink to enrol and ink to question, from different documents if there are several."""
+        parts = self.documents[: len(self.documents) // 2]
+        cut = sum(map(len, parts)) if parts else len(self.lines) // 2
+        return self.lines[:cut], self.lines[cut:]

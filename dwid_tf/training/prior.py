@@ -9,8 +9,8 @@ import tensorflow as tf
 from dwid_tf.methods import Method, load_method
 from dwid_tf.model_folder import PRIOR, ModelFiles, save_arrays
 from dwid_tf.pipeline.schema import Labels, decode_line
-from dwid_tf.recognition.calibration import Hand, fit_prior
-from dwid_tf.recognition.templates import specimens
+from dwid_tf.recognition.calibration import fit_prior
+from dwid_tf.recognition.templates import Hand, specimens
 from dwid_tf.segmentation import Line
 from dwid_tf.training.tasks import Task
 
@@ -42,7 +42,9 @@ def _hands(method: Method, shards: Sequence[str]) -> list[Hand]:
             taken[labels.writer] += 1
             documents[labels].append(line)
     hands: dict[int, Hand] = {}
-    for labels, specimen in zip(documents, specimens(method, documents.values()), strict=True):
+    for labels, specimen in zip(
+        documents, specimens(method.embed, documents.values()), strict=True
+    ):
         earlier = hands.get(labels.writer, Hand([], labels.group))
         hands[labels.writer] = earlier._replace(documents=[*earlier.documents, specimen.templates])
     return list(hands.values())

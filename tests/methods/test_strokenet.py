@@ -13,7 +13,7 @@ from dwid_tf.networks.strokenet import StrokeNet
 from dwid_tf.networks.trajectory import window_features
 from dwid_tf.pipeline.schema import Labels, decode, encode
 from dwid_tf.pipeline.windows import line_points, training_windows, vary_devices, window_rates
-from dwid_tf.recognition.recognizer import Recognizer
+from dwid_tf.recognition.recognizer import load_recognizer
 from dwid_tf.records import Records
 from dwid_tf.segmentation import segment
 from dwid_tf.segmentation.trajectory import trajectory
@@ -86,5 +86,5 @@ def test_a_trained_strokenet_names_its_writers(strokenet, write):
 def test_the_bundled_model_is_small_and_sees_shape_alone(page):
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 3_000_000
     elsewhere = replace(page, xy=page.xy * 10 + 1e5, channels={})
-    templates = [Recognizer.load().specimen(ink).templates.embeddings for ink in (page, elsewhere)]
+    templates = [load_recognizer().specimen(ink).templates.embeddings for ink in (page, elsewhere)]
     np.testing.assert_allclose(*templates, atol=1e-3)

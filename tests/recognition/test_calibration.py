@@ -5,10 +5,10 @@ import pytest
 
 from dwid_tf.errors import DwidError
 from dwid_tf.evaluation.metrics import cllr
-from dwid_tf.recognition.calibration import Hand, calibrate, fit_prior
+from dwid_tf.recognition.calibration import calibrate, fit_prior
 from dwid_tf.recognition.decisions import threshold
 from dwid_tf.recognition.space import Population, WriterSpace
-from dwid_tf.recognition.templates import Templates
+from dwid_tf.recognition.templates import Hand, Templates
 
 SIZE = 16
 
@@ -28,9 +28,7 @@ def prior():
 
 def scores(prior, enrolled, questioned):
     space = WriterSpace(prior, Population.of([hand.halves()[0] for hand in enrolled]))
-    return np.array(
-        [space.log10_lr(space.place_whole(q.halves()[1][:2]), space.writers) for q in questioned]
-    )
+    return np.array([space.log10_lr(q.halves()[1][:2].whole) for q in questioned])
 
 
 @pytest.mark.parametrize("size", [1, 5, 50])

@@ -1,0 +1,150 @@
+"""SPDF over a gallery: nearest neighbours, with all that is fitted taken from the enrolled ink."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats, starts_of
+from dwid_tf.recognition.calibration import logistic_fit
+from dwid_tf.recognition.screening import MIN_LETTERS
+from dwid_tf.recognition.templates import Hand, Pooled, Templates
+from dwid_tf.spdf.distances import feature_distance, largest_usual, shares
+from dwid_tf.spdf.fusion import Fusion
+from dwid_tf.spdf.histograms import Setup
+
+_MAX_TRIALS = 300
+_USUAL_LETTERS = 25
+_AMOUNT_EXPONENT = 0.35  # a writer's own distance falls about as letters to this power
+_COPY_DISTANCE = 0.3  # of a writer's usual distance
+# For galleries too small to fit their own: a line's distance from its writer, and the weights.
+_DEFAULT_DISTANCE = 0.35
+_DEFAULT_CALIBRATION = np.array([6.0, 0, -0.5, 1.8])
+_PULL = np.array([0.02, 0.05, 0.2, 0.2])  # toward those, with a single trial
+
+
+class HistogramMatcher:
+    """A `Matcher`. Each enrolled document, left out in turn, tries the features on the rest."""
+
+    mixed_below, strictness = -2.0, 1.0
+
+    def __init__(self, setup: Setup, hands: Sequence[Hand]) -> None:
+        self._setup = setup
+        neighbours = [self._neighbours(hand.documents) for hand in hands]
+        self._starts = starts_of([len(each) for each in neighbours] + [0])
+        self._enrolled = self._shares(np.concatenate(neighbours))
+
+        trials = list(_trials(hands))
+        trials = trials[:: len(trials) // _MAX_TRIALS + 1]
+        whole = self._left_out([(writer, left.whole, rest) for writer, left, rest in trials])
+        truth = np.array([writer for writer, *_ in trials], int)
+        default_high = [largest_usual(setup.distance, feature.bins) for feature in setup.features]
+        self.fusion = Fusion.fit(whole, truth, np.array(default_high))
+
+        # Single lines join in for calibration, which must know what less ink does.
+        lines = [
+            (writer, left[left.letters.argmax(0, keepdims=True)].whole, rest)
+            for writer, left, rest in trials
+            if len(left) > 1
+        ]
+        distances = self.fusion(np.concatenate([whole, self._left_out(lines)]))
+        letters = np.array(
+            [left.amount for _, left, _ in trials] + [ink.letters for _, ink, _ in lines]
+        )
+        is_own = np.append(truth, [writer for writer, *_ in lines])[:, None] == np.arange(
+            len(hands)
+        )
+        self._usual = np.log(_DEFAULT_DISTANCE)
+        self._calibration = _DEFAULT_CALIBRATION
+        if trials:
+            self._usual -= self._evidence(distances[is_own], letters)[:, 0].mean()
+        if trials and len(hands) > 1:
+            evidence = self._evidence(distances, letters[:, None])
+            others = evidence[~is_own][:: len(hands) // 50 + 1]
+            self._calibration = logistic_fit(
+                [evidence[is_own]], [others], _DEFAULT_CALIBRATION, _PULL / len(trials)
+            )
+
+    def distances(self, mean: Floats, writer: int | None = None) -> Floats:
+        """(writers, features) from one piece to each writer, or (..., features) to one writer.
+
+        Each feature finds its own nearest document. It is NaN where either side lacks it.
+        """
+        if writer is None:
+            return np.fmin.reduceat(
+                self._between(self._shares(mean), self._enrolled), self._starts[:-1]
+            )
+        own = slice(*self._starts[writer : writer + 2])
+        return self._to_nearest(mean, [each[own] for each in self._enrolled])
+
+    def log10_lr(self, questioned: Pooled, writer: int | None = None) -> Floats:
+        """See `Matcher`."""
+        return self._ratio(self.distances(questioned.mean, writer), questioned.letters)
+
+    def log10_lr_between(self, questioned: Pooled, known: Pooled) -> Floats:
+        """See `Matcher`."""
+        distances = self._between(self._shares(questioned.mean), self._shares(known.mean))
+        return self._ratio(distances, 1 / (1 / questioned.letters + 1 / known.letters))
+
+    def has_near_copy(self, questioned: Templates, known: Templates) -> bool:
+        """See `Matcher`."""
+        lines = self._shares(known.embeddings)
+        usual = np.exp(self._usual) * _COPY_DISTANCE
+        fused = (
+            self.fusion(self._between(self._shares(line), lines)) for line in questioned.embeddings
+        )
+        identical = self.fusion(np.zeros(len(lines)))
+        return any((each - identical < usual).any() for each in fused)
+
+    def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
+        """See `Matcher`."""
+        pairs = zip(self._setup.features, self.distances(questioned.mean, writer), strict=True)
+        return tuple(feature.name for feature, distance in pairs if not np.isnan(distance))
+
+    def _neighbours(self, documents: Sequence[Templates]) -> Floats:
+        return np.array(
+            [
+                each.mean
+                for each in ([Templates.joined(documents)] if self._setup.pooled else documents)
+            ]
+        )
+
+    def _shares(self, means: Floats) -> list[Floats]:
+        return [shares(counts) for counts in self._setup.split(means)]
+
+    def _between(self, a: list[Floats], b: list[Floats]) -> Floats:
+        name = self._setup.distance
+        return np.stack([feature_distance(name, *pair) for pair in zip(a, b, strict=True)], axis=-1)
+
+    def _to_nearest(self, mean: Floats, neighbours: list[Floats]) -> Floats:
+        return np.fmin.reduce(self._between(self._shares(mean[..., None, :]), neighbours), axis=-2)
+
+    def _left_out(self, trials: Sequence[tuple[int, Pooled, Sequence[Templates]]]) -> Floats:
+        """(trials, writers, features), with each trial's own writer known by the rest alone."""
+        table = np.empty((len(trials), len(self._starts) - 1, len(self._setup.features)))
+        for row, (writer, ink, rest) in zip(table, trials, strict=True):
+            row[:] = self.distances(ink.mean)
+            row[writer] = self._to_nearest(ink.mean, self._shares(self._neighbours(rest)))
+        return table
+
+    def _ratio(self, distances: Floats, letters: Floats) -> Floats:
+        ratios = self._evidence(self.fusion(distances), letters) @ self._calibration
+        return np.where(np.isnan(distances).all(axis=-1), 0.0, ratios)
+
+    def _evidence(self, fused: Floats, letters: Floats) -> Floats:
+        """(..., 4): how much closer than usual for so much ink, and the amount of it."""
+        scarcity = np.log(_USUAL_LETTERS / np.maximum(letters, 1))
+        closeness = (
+            self._usual + _AMOUNT_EXPONENT * scarcity - np.log(fused - self.fusion.floor + 1e-3)
+        )
+        return np.stack(
+            np.broadcast_arrays(closeness, closeness * np.tanh(scarcity), scarcity, 1.0), -1
+        )
+
+
+def _trials(hands: Sequence[Hand]) -> Iterator[tuple[int, Templates, list[Templates]]]:
+    """Each document and its writer's others; for a writer with only one, its two halves."""
+    for writer, hand in enumerate(hands):
+        parts = list(hand.documents if len(hand.documents) > 1 else filter(None, hand.halves()))
+        for number, part in enumerate(parts):
+            if len(parts) > 1 and part.amount >= MIN_LETTERS / 2:
+                yield writer, part, parts[:number] + parts[number + 1 :]

@@ -1,0 +1,1 @@
+"""Li, Sun and Tan's method: histograms of the pen's dynamics. It needs no training."""
