@@ -17,7 +17,13 @@ import tensorflow as tf
 
 from dwid_tf.networks.deepwriterid import SparseCNN, dense_cnn
 from dwid_tf.pipeline.augmentation import augment
-from dwid_tf.pipeline.batches import Batch, BatchMaker, measure_channels, training_characters
+from dwid_tf.pipeline.batches import (
+    Batch,
+    BatchMaker,
+    measure_channels,
+    overlapped,
+    training_characters,
+)
 from dwid_tf.pipeline.characters import fit_to_box
 from dwid_tf.pipeline.maps import pixel_windows, signature_maps, to_dense
 from dwid_tf.recipe import Recipe
@@ -39,7 +45,7 @@ def race(jobs: dict[str, Job]) -> dict[str, float]:
     rates: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(ROUNDS):
         for name, job in jobs.items():
-            for _ in range(1 if name in ("dense", "esig") else 4):
+            for _ in range(1 if name in ("dense", "esig") else 6):
                 job()  # uses up what was prefetched while the others ran
             started, batches = time.perf_counter(), 0
             while (elapsed := time.perf_counter() - started) < SECONDS_PER_ROUND:
@@ -104,11 +110,10 @@ class Workloads:
     def sparse_inference(self, precision: str) -> Job:
         dataset = self.batches(training=False)
         network = SparseCNN(5, self.writers, precision=precision)
-        logits, batches = (
-            tf.function(network, input_signature=dataset.element_spec[:1]),
-            iter(dataset),
+        results = overlapped(
+            tf.function(network, input_signature=dataset.element_spec[:1]), dataset
         )
-        return lambda: logits(next(batches).inputs)
+        return lambda: next(results)
 
     def dense_inference(self, precision: str) -> Job:
         network, images = self.dense(precision)

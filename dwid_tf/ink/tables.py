@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from dwid_tf.ink.ink import Floats, check_point_count
 
 _DELIMITERS = ",;\t| "
 _MAX_TITLE_LINES = 50
+_USUAL_COLUMNS = 16  # a wider table reaches the point limit sooner, as it would the memory
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _LETTER = re.compile("[A-Za-z]")
 _THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
@@ -87,17 +88,24 @@ def read_table(text: str, aliases: Mapping[str, str], required: Sequence[str]) -
     try:
         skipped, delimiter, names = _find_header(text, aliases, required)
         reader = _reader(islice(io.StringIO(text, newline=""), skipped, None), delimiter)
-        numbered = [(reader.line_num + skipped, row) for row in reader if "".join(row).strip()]
+        # One flat list: a list for each row would have the garbage collector scan them all, often.
+        cells: list[str] = []
+        lines, blank = [], [""] * len(names)
+        for row in reader:
+            if not "".join(row).strip():
+                continue
+            lines.append(reader.line_num + skipped)
+            check_point_count(len(cells) // _USUAL_COLUMNS)
+            if len(row) != len(names):
+                if "".join(row[len(names) :]).strip():
+                    raise InkError(f"{len(row)} cells stand under {len(names)} headings", lines[-1])
+                row = (row + blank)[: len(names)]
+            cells += row
     except csv.Error as error:
         raise InkError(f"the table is malformed: {error}") from None
-    for line, row in numbered:
-        if len(row) > len(names) and "".join(row[len(names) :]).strip():
-            raise InkError(f"{len(row)} cells stand under {len(names)} headings", line)
-    wanted = max(number for number, name in enumerate(names) if name) + 1
-    columns = list(islice(zip_longest(*(row for _, row in numbered), fillvalue=""), wanted))
-    columns += [("",) * len(numbered)] * (wanted - len(columns))
-    cells = {name: column for name, column in zip(names, columns, strict=False) if name}
-    return Table(dict(cells), [line for line, _ in numbered], delimiter)
+    return Table(
+        {name: cells[n :: len(names)] for n, name in enumerate(names) if name}, lines, delimiter
+    )
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -13,7 +13,7 @@ from dwid_tf.methods.scoring import Scoring
 from dwid_tf.model_folder import WEIGHTS, ModelFiles
 from dwid_tf.networks.deepwriterid import SparseCNN
 from dwid_tf.networks.stage import load_plain_weights
-from dwid_tf.pipeline.batches import BatchMaker
+from dwid_tf.pipeline.batches import BatchMaker, overlapped
 from dwid_tf.pipeline.characters import characters_of
 from dwid_tf.pipeline.schema import Labels, encode
 from dwid_tf.recipe import NO_AUGMENTATION
@@ -54,6 +54,8 @@ class DeepWriterID:
         if records := [encode(line, Labels(0, number, 0)) for number, line in enumerate(lines)]:
             characters = tf.data.Dataset.from_tensor_slices(records).flat_map(characters_of)
             maker = self._dropping if passes else self._plain
-            for batch in maker.batches(characters.repeat(repeats), _BATCH_SIZE):
-                np.add.at(sums, batch.document.numpy(), outputs(batch.inputs).numpy().astype(float))
+            for batch, rows in overlapped(
+                outputs, maker.batches(characters.repeat(repeats), _BATCH_SIZE)
+            ):
+                np.add.at(sums, batch.document.numpy(), rows.numpy().astype(float))
         return sums / repeats, np.array([len(line.character_starts) for line in lines], float)

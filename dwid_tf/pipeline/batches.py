@@ -1,6 +1,8 @@
 """From serialised lines to the network's batches: one path for training and recognition."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,6 +94,19 @@ class BatchMaker:
         sites, values = signature_maps(characters, self._level)
         inputs = network_inputs(Maps(sites, values * self._factors), tf.size(characters.writer))
         return Batch(inputs, characters.writer, characters.document)
+
+
+def overlapped(
+    function: Callable[[Any], tf.Tensor], batches: Iterable[Batch]
+) -> Iterator[tuple[Batch, tf.Tensor]]:
+    """Each batch with its outputs, in order. Two at a time fill each other's serial stretches."""
+    with ThreadPoolExecutor(2) as pool:
+        running: deque[tuple[Batch, Future[tf.Tensor]]] = deque()
+        for batch in batches:
+            running.append((batch, pool.submit(function, batch.inputs)))
+            if len(running) > 2:
+                yield running[0][0], running.popleft()[1].result()
+        yield from ((batch, future.result()) for batch, future in running)
 
 
 def measure_channels(characters: tf.data.Dataset, level: int) -> tuple[np.ndarray, np.ndarray]:

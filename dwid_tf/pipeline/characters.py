@@ -37,18 +37,18 @@ def characters_of(record: tf.Tensor) -> tf.data.Dataset:
     segment = tf.searchsorted(line["segment_starts"], point, side="right")
     starts = tf.gather(line["segment_starts"], line["character_starts"])
 
-    def cut(start: tf.Tensor, end: tf.Tensor, first_segment: tf.Tensor) -> Characters:
-        own_segment = segment[start:end] - first_segment
-        return Characters(
-            edges[start:end], own_segment, ends_stroke[start:end], line["writer"], line["document"]
-        )
-
-    bounds = (
-        starts,
-        tf.concat([starts[1:], [count]], 0),
-        tf.cast(line["character_starts"], tf.int32),
+    # Padded to the line's longest, since slicing each character in a map would cost far more.
+    sizes = tf.concat([starts[1:], [count]], 0) - starts
+    present = tf.sequence_mask(sizes)
+    own = tf.minimum(starts[:, None] + tf.range(tf.reduce_max(sizes)), count - 1)
+    first_segment = tf.cast(line["character_starts"], tf.int32)[:, None]
+    characters = Characters(
+        tf.gather(edges, own),
+        tf.where(present, tf.gather(segment, own) - first_segment, 0),
+        tf.gather(ends_stroke, own),
+        *(tf.fill(tf.shape(sizes), line[name]) for name in ("writer", "document")),
     )
-    return tf.data.Dataset.from_tensor_slices(bounds).map(cut)
+    return tf.data.Dataset.from_tensor_slices(characters)
 
 
 def fit_to_box(characters: Characters) -> Characters:

@@ -29,13 +29,15 @@ def _chen(steps: tf.Tensor, level: int) -> tf.Tensor:
     steps = tf.transpose(steps, [1, 2, 0])
     one = tf.ones([1, _CHUNK], steps.dtype)
     levels = [tf.zeros([2**k, _CHUNK], steps.dtype) for k in range(1, level + 1)]
-    for index in tf.range(steps.shape[0]):
-        step, extended = steps[index], []
+    # The loop carries the step: sliced where it is used, XLA would not vectorise the products.
+    step = steps[0]
+    for index in tf.range(1, steps.shape[0] + 1):
+        extended = []
         for k in range(1, level + 1):
             term = one
             for lower in range(k):
-                product = term[:, None] * (step / (k - lower))
+                product = term[:, None] * (step * (1 / (k - lower)))
                 term = tf.reshape(product, [-1, _CHUNK]) + levels[lower]
             extended.append(term)
-        levels = extended
+        levels, step = extended, steps[index % steps.shape[0]]
     return tf.transpose(tf.concat([one, *levels], axis=0))

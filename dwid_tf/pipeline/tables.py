@@ -12,7 +12,7 @@ from dwid_tf.networks.sparse import Routes
 from dwid_tf.pipeline.maps import Maps
 
 # XLA compiles once for each shape, so tables come in a few sizes only.
-_SIZES_PER_DOUBLING = 16
+_SIZES_PER_DOUBLING = 8
 _MIN_SIZE_STEP = 128
 
 

@@ -1,42 +1,29 @@
 """IAM-OnDB: whole pages (`original`) and single lines (`lineStrokes`)."""
 
-from lxml import etree
+from itertools import chain
 
 from dwid_tf.errors import InkError
 from dwid_tf.ink.formats.source import Source, to_numbers
 from dwid_tf.ink.formats.xml import Element
-from dwid_tf.ink.ink import Floats, Ink, starts_of
+from dwid_tf.ink.ink import Ink, starts_of
 
 ROOT = "WhiteboardCaptureSession"
-
-_POINTS = "StrokeSet/Stroke/Point"
-_COLUMNS = {
-    name: etree.XPath(f"{_POINTS}/@{name}", smart_strings=False) for name in ("x", "y", "time")
-}
 
 
 def parse(root: Element, source: Source) -> list[Ink]:
     """One document. Only a page names its writer."""
-    sizes = [len(stroke) for stroke in root.iterfind("StrokeSet/Stroke") if len(stroke)]
-    timed = root.find(f"{_POINTS}[@time]") is not None
-    columns = {
-        name: _column(root, name, sum(sizes)) for name in _COLUMNS if timed or name != "time"
-    }
+    strokes = [stroke for stroke in root.iterfind("StrokeSet/Stroke") if len(stroke)]
+    names = ("x", "y", "time") if strokes and "time" in strokes[0][0].attrib else ("x", "y")
+    try:
+        words = [point.get(name, "") for stroke in strokes for point in stroke for name in names]
+        table = to_numbers(words).reshape(-1, len(names))
+    except InkError:
+        for point in chain(*strokes):  # once more, slowly, to find the line
+            if missing := [name for name in names if name not in point.attrib]:
+                raise InkError(f"a point has no {missing[0]}", point.sourceline) from None
+            to_numbers([point.get(name) for name in names], point.sourceline)
+        raise
     form = root.find("General/Form")
     writer = None if form is None else form.get("writerID")
-    return [source.ink(columns, starts_of(sizes), "down", writer)]
-
-
-def _column(root: Element, name: str, count: int) -> Floats:
-    try:
-        values = to_numbers(_COLUMNS[name](root))
-        if len(values) == count:
-            return values
-    except InkError:
-        pass
-    # Something is wrong, so go point by point to find its line.
-    for point in root.iterfind("StrokeSet/Stroke/*"):
-        if point.tag != "Point" or point.get(name) is None:
-            raise InkError(f"expected a Point with {name}", point.sourceline)
-        to_numbers([point.attrib[name]], point.sourceline)
-    raise InkError("a Stroke holds something other than points")
+    columns = dict(zip(names, table.T, strict=True))
+    return [source.ink(columns, starts_of([len(stroke) for stroke in strokes]), "down", writer)]

@@ -1,0 +1,54 @@
+import json
+from dataclasses import replace
+
+import matplotlib.image
+import pytest
+
+import dwid_tf
+from dwid_tf import DwidError, Gallery, Ink
+
+
+@pytest.mark.parametrize("writers", [1, 4])
+def test_a_gallery_names_its_writers_and_nobody_else(tmp_path, write, writers):
+    for hand in range(writers):
+        Gallery(tmp_path / "g.db", "spdf").enroll(
+            str(hand), [write(hand, seed) for seed in range(3)]
+        )
+    gallery = Gallery(tmp_path / "g.db")
+    result = gallery.identify(write(0, 9))
+    assert (result.writer, result.replay, result.mixed) == ("0", False, False)
+    assert result.features == ("pressure", "velocity", "turn", "pressure change")
+    assert gallery.identify(write(7)).reason == "unknown"
+    assert gallery.verify("0", write(7)).decision == "different"
+    assert gallery.identify(write(0)).replay
+
+
+def test_only_the_features_that_both_have_are_used(write):
+    timed = replace(write(0, 9), channels={"time": write(0, 9).channels["time"]})
+    assert dwid_tf.compare(timed, write(0), "spdf").features == ("velocity", "turn")
+    assert dwid_tf.compare(timed, write(0), "spdf-paper").features == ("velocity",)
+    with pytest.raises(DwidError, match="SPDF needs time"):
+        dwid_tf.compare(Ink.from_strokes(timed.strokes), write(0), "spdf")
+
+
+def test_a_gallery_moves_between_methods(tmp_path, write):
+    gallery = Gallery(tmp_path / "g.db")
+    gallery.enroll("a", [write(0), write(0, 1)])
+    with pytest.raises(DwidError, match="another model"):
+        Gallery(gallery.path, "spdf").identify(write(0, 9))
+    for model in ("spdf", None):
+        gallery.rebuild(model)
+        assert bool(gallery.identify(write(0, 9)).features) == (model == "spdf")
+
+
+def test_real_signatures(dwid, corpora, tmp_path):
+    dwid("evaluate", "--model=spdf", f"--input={corpora}/svc2004.csv", f"--output={tmp_path}")
+    metrics = json.loads((tmp_path / "metrics.json").read_text())
+    assert metrics["eer"] <= 0.048
+    assert all(each["strangers_accepted"] <= 0.02 for each in metrics["open_set"])
+
+
+def test_the_picture_of_types_and_histograms(dwid, page, tmp_path):
+    (tmp_path / "a.inkml").write_bytes(dwid_tf.to_inkml(page))
+    dwid("inspect", tmp_path / "a.inkml", "--show=strokes", f"--plot={tmp_path}/a.png")
+    assert matplotlib.image.imread(tmp_path / "a.png").std() > 0.05
