@@ -1,6 +1,7 @@
 """The `dwid` command. Each subcommand is a module with `Flags`, `run` and a docstring for help."""
 
 import importlib
+import io
 import logging
 import os
 import sys
@@ -22,6 +23,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit status. Bad input gets one message and status 1."""
     name, *arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         run_command(name, arguments)
     except BrokenPipeError:  # as under `| head`

@@ -15,7 +15,7 @@ from dwid_tf.ink.manifest import Sample
 from dwid_tf.recognition.decisions import Matcher, threshold
 from dwid_tf.recognition.labelled import by_writer, read_specimens
 from dwid_tf.recognition.recognizer import Recognizer
-from dwid_tf.recognition.screening import MIN_LETTERS, SCRIBBLE
+from dwid_tf.recognition.screening import SCRIBBLE
 from dwid_tf.recognition.templates import Hand, Pooled, Specimen, Templates
 
 _MAX_IMPOSTORS = 200  # scores kept for each query, so that memory grows with the queries alone
@@ -32,10 +32,10 @@ class _Query(NamedTuple):
     is_fit: bool  # for a decision
 
     @classmethod
-    def of(cls, rows: Sequence[tuple[Sample, Specimen]], writer: int) -> "_Query":
+    def of(cls, rows: Sequence[tuple[Sample, Specimen]], writer: int, min_letters: int) -> "_Query":
         templates = Templates.joined([specimen.templates for _, specimen in rows])
         scribbled = sum(s.templates.amount for _, s in rows if s.objection == SCRIBBLE)
-        is_fit = templates.amount >= MIN_LETTERS and 2 * scribbled <= templates.amount
+        is_fit = templates.amount >= min_letters and 2 * scribbled <= templates.amount
         return cls(rows[0][0], writer, templates.whole if templates else None, is_fit)
 
     def scores(self, matcher: Matcher) -> Floats | None:
@@ -61,9 +61,14 @@ def evaluate_enrolled(
     for row in rows:
         documents[row[0].document_key].append(row)
 
+    least = recognizer.min_letters
     trial = _Trial(recognizer, list(hands), list(hands.values()), rate)
-    answers, figures = trial.run([_Query.of([row], number_of[row[0].writer]) for row in rows])
-    pooled = [_Query.of(parts, number_of[writer]) for (writer, _), parts in documents.items()]
+    answers, figures = trial.run(
+        [_Query.of([row], number_of[row[0].writer], least) for row in rows]
+    )
+    pooled = [
+        _Query.of(parts, number_of[writer], least) for (writer, _), parts in documents.items()
+    ]
     document_figures = figures if len(pooled) == len(rows) else trial.run(pooled)[1]
     return Evaluation(len(hands), answers, figures, document_figures, importer.left_out)
 

@@ -21,7 +21,7 @@ from dwid_tf.recognition.recognizer import (
     recognizer_of,
 )
 from dwid_tf.recognition.results import Identification, Verification
-from dwid_tf.recognition.screening import MIN_LETTERS
+from dwid_tf.recognition.screening import MIN_SIGNATURE_LETTERS
 from dwid_tf.recognition.store import EnrolledSample, Store, transaction
 from dwid_tf.recognition.templates import Hand, Specimen, Templates
 
@@ -218,7 +218,7 @@ def _checked_name(writer: str) -> str:
 def _long_lines(specimen: Specimen) -> list[bytes]:
     """The digests of the lines that two people could not share by chance."""
     pairs = zip(specimen.digests, specimen.templates.letters, strict=True)
-    return [digest for digest, letters in pairs if letters >= MIN_LETTERS / 2]
+    return [digest for digest, letters in pairs if letters >= MIN_SIGNATURE_LETTERS]
 
 
 def _is_new(store: Store, writer: str, ink: Ink, specimen: Specimen) -> bool:

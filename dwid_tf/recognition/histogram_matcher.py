@@ -1,18 +1,21 @@
 """SPDF over a gallery: nearest neighbours, with all that is fitted taken from the enrolled ink."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from dwid_tf.ink.ink import Floats, starts_of
-from dwid_tf.recognition.calibration import logistic_fit
-from dwid_tf.recognition.screening import MIN_LETTERS
+from dwid_tf.recognition.calibration import MIN_WRITERS, logistic_fit
+from dwid_tf.recognition.screening import MIN_SIGNATURE_LETTERS
 from dwid_tf.recognition.templates import Hand, Pooled, Templates
 from dwid_tf.spdf.distances import feature_distance, largest_usual, shares
 from dwid_tf.spdf.fusion import Fusion
 from dwid_tf.spdf.histograms import Setup
 
 _MAX_TRIALS = 300
+_MAX_IMPOSTORS = 50  # for each trial
+_FITTED_STRICTNESS = 0.7
 _USUAL_LETTERS = 25
 _AMOUNT_EXPONENT = 0.35  # a writer's own distance falls about as letters to this power
 _COPY_DISTANCE = 0.3  # of a writer's usual distance
@@ -22,10 +25,18 @@ _DEFAULT_CALIBRATION = np.array([6.0, 0, -0.5, 1.8])
 _PULL = np.array([0.02, 0.05, 0.2, 0.2])  # toward those, with a single trial
 
 
+class _Trial(NamedTuple):
+    """Some enrolled ink that is left out, and the rest of its writer's."""
+
+    writer: int
+    ink: Templates
+    rest: list[Templates]
+
+
 class HistogramMatcher:
     """A `Matcher`. Each enrolled document, left out in turn, tries the features on the rest."""
 
-    mixed_below, strictness = -2.0, 1.0
+    mixed_below = -2.0
 
     def __init__(self, setup: Setup, hands: Sequence[Hand]) -> None:
         self._setup = setup
@@ -35,34 +46,30 @@ class HistogramMatcher:
 
         trials = list(_trials(hands))
         trials = trials[:: len(trials) // _MAX_TRIALS + 1]
-        whole = self._left_out([(writer, left.whole, rest) for writer, left, rest in trials])
-        truth = np.array([writer for writer, *_ in trials], int)
+        distances, truth = self._left_out(trials), np.array([each.writer for each in trials], int)
         default_high = [largest_usual(setup.distance, feature.bins) for feature in setup.features]
-        self.fusion = Fusion.fit(whole, truth, np.array(default_high))
+        self.fusion = Fusion.fit(distances, truth, np.array(default_high))
 
-        # Single lines join in for calibration, which must know what less ink does.
-        lines = [
-            (writer, left[left.letters.argmax(0, keepdims=True)].whole, rest)
-            for writer, left, rest in trials
-            if len(left) > 1
-        ]
-        distances = self.fusion(np.concatenate([whole, self._left_out(lines)]))
-        letters = np.array(
-            [left.amount for _, left, _ in trials] + [ink.letters for _, ink, _ in lines]
-        )
-        is_own = np.append(truth, [writer for writer, *_ in lines])[:, None] == np.arange(
-            len(hands)
-        )
-        self._usual = np.log(_DEFAULT_DISTANCE)
-        self._calibration = _DEFAULT_CALIBRATION
+        self._usual, self._calibration = np.log(_DEFAULT_DISTANCE), _DEFAULT_CALIBRATION
+        self.strictness = _FITTED_STRICTNESS if trials and len(hands) >= MIN_WRITERS else 1.0
         if trials:
-            self._usual -= self._evidence(distances[is_own], letters)[:, 0].mean()
-        if trials and len(hands) > 1:
-            evidence = self._evidence(distances, letters[:, None])
-            others = evidence[~is_own][:: len(hands) // 50 + 1]
-            self._calibration = logistic_fit(
-                [evidence[is_own]], [others], _DEFAULT_CALIBRATION, _PULL / len(trials)
-            )
+            self._calibrate(trials, distances)
+
+    def _calibrate(self, trials: list[_Trial], distances: Floats) -> None:
+        # Single lines join in, since the ratios must know what less ink does.
+        lines = [
+            t._replace(ink=t.ink[t.ink.letters.argsort()[-1:]]) for t in trials if len(t.ink) > 1
+        ]
+        fused = self.fusion(np.concatenate([distances, self._left_out(lines)]))
+        truth, letters = np.array([(each.writer, each.ink.amount) for each in trials + lines]).T
+        writers = fused.shape[1]
+        is_own = truth[:, None] == np.arange(writers)
+        self._usual -= self._evidence(fused[is_own], letters)[:, 0].mean()
+        if writers > 1:
+            evidence = self._evidence(fused, letters[:, None])
+            own, others = evidence[is_own], evidence[~is_own][:: writers // _MAX_IMPOSTORS + 1]
+            pull = _PULL / len(trials)
+            self._calibration = logistic_fit([own], [others], _DEFAULT_CALIBRATION, pull)
 
     def distances(self, mean: Floats, writer: int | None = None) -> Floats:
         """(writers, features) from one piece to each writer, or (..., features) to one writer.
@@ -118,7 +125,7 @@ class HistogramMatcher:
     def _to_nearest(self, mean: Floats, neighbours: list[Floats]) -> Floats:
         return np.fmin.reduce(self._between(self._shares(mean[..., None, :]), neighbours), axis=-2)
 
-    def _left_out(self, trials: Sequence[tuple[int, Pooled, Sequence[Templates]]]) -> Floats:
+    def _left_out(self, trials: Sequence[_Trial]) -> Floats:
         """(trials, writers, features), with each trial's own writer known by the rest alone."""
         table = np.empty((len(trials), len(self._starts) - 1, len(self._setup.features)))
         for row, (writer, ink, rest) in zip(table, trials, strict=True):
@@ -141,10 +148,10 @@ class HistogramMatcher:
         )
 
 
-def _trials(hands: Sequence[Hand]) -> Iterator[tuple[int, Templates, list[Templates]]]:
+def _trials(hands: Sequence[Hand]) -> Iterator[_Trial]:
     """Each document and its writer's others; for a writer with only one, its two halves."""
     for writer, hand in enumerate(hands):
         parts = list(hand.documents if len(hand.documents) > 1 else filter(None, hand.halves()))
         for number, part in enumerate(parts):
-            if len(parts) > 1 and part.amount >= MIN_LETTERS / 2:
-                yield writer, part, parts[:number] + parts[number + 1 :]
+            if len(parts) > 1 and part.amount >= MIN_SIGNATURE_LETTERS:
+                yield _Trial(writer, part, parts[:number] + parts[number + 1 :])

@@ -19,6 +19,7 @@ from dwid_tf.recognition.calibration import calibrate
 from dwid_tf.recognition.decisions import Matcher
 from dwid_tf.recognition.histogram_matcher import HistogramMatcher
 from dwid_tf.recognition.results import Verification
+from dwid_tf.recognition.screening import MIN_LETTERS, MIN_SIGNATURE_LETTERS
 from dwid_tf.recognition.space import Population, Prior, WriterSpace
 from dwid_tf.recognition.store import Store
 from dwid_tf.recognition.templates import Hand, Specimen, specimens
@@ -33,6 +34,7 @@ class Recognizer(ABC):
     """What a gallery needs of a method."""
 
     segmentation = Segmentation()
+    min_letters = MIN_LETTERS
 
     def __init__(self, files: ModelFiles) -> None:
         self.files = files
@@ -62,7 +64,7 @@ class Recognizer(ABC):
 
     def specimens(self, documents: Iterable[Sequence[Line]]) -> Iterator[Specimen]:
         """One for each document's lines."""
-        return specimens(self.embed, documents)
+        return specimens(self.embed, documents, self.min_letters)
 
     def specimen(self, ink: Inks) -> Specimen:
         """One for all of this ink."""
@@ -106,7 +108,10 @@ class NetworkRecognizer(Recognizer):
         prior = self._prior
         if (fitted := store.get_array("calibration")) is not None:
             prior = replace(
-                prior, calibration=fitted[2:], mixed_below=fitted[0], strictness=fitted[1]
+                prior,
+                calibration=fitted[2:],
+                mixed_below=float(fitted[0]),
+                strictness=float(fitted[1]),
             )
         return WriterSpace(prior, store.population())
 
@@ -120,6 +125,8 @@ class NetworkRecognizer(Recognizer):
 
 class SpdfRecognizer(Recognizer):
     """Histograms. A template is counts per letter, so that a weighted mean pools the counts."""
+
+    min_letters = MIN_SIGNATURE_LETTERS
 
     def __init__(self, files: ModelFiles) -> None:
         super().__init__(files)

@@ -10,30 +10,34 @@ from dwid_tf.segmentation import Line
 TOO_LITTLE_INK = "too little ink"
 SCRIBBLE = "scribble"
 MIN_LETTERS = 10
+MIN_SIGNATURE_LETTERS = 2  # for SPDF, which takes signatures too
 
-_MAX_RETRACING = 5.0  # a stroke's length over its diagonal; few written words pass 4
+_MAX_RETRACING = 5.0  # a stroke's length over its diagonal
+_MAX_RULED = 1.1
 _MIN_REPEATS = 10
 _MIN_VARIETY = 0.15
 
 
-def objection(lines: Sequence[Line]) -> str | None:
+def objection(lines: Sequence[Line], min_letters: int = MIN_LETTERS) -> str | None:
     """`TOO_LITTLE_INK`, `SCRIBBLE` or None."""
     letters = np.array([line.letters for line in lines])
-    if letters.sum() < MIN_LETTERS:
+    if letters.sum() < min_letters:
         return TOO_LITTLE_INK
     shares = [_scribbled_share(line) for line in lines]
     return SCRIBBLE if np.average(shares, weights=letters) > 0.5 else None
 
 
 def _scribbled_share(line: Line) -> float:
-    """The share of ink in strokes that go over one place again and again, or repeat one shape."""
+    """The share of ink in strokes that are ruled, retrace one place or repeat one shape."""
     ink = line.ink
     lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
     extents = np.maximum.reduceat(ink.xy, ink.stroke_starts) - np.minimum.reduceat(
         ink.xy, ink.stroke_starts
     )
-    scribbled = lengths > _MAX_RETRACING * np.hypot(*extents.T)
-    for stroke in np.flatnonzero(lengths > _MIN_REPEATS * line.stroke_height):
+    diagonals, is_long = np.hypot(*extents.T), lengths > _MIN_REPEATS * line.stroke_height
+    is_ruled = is_long & (lengths < _MAX_RULED * diagonals)
+    scribbled = is_ruled | (lengths > _MAX_RETRACING * diagonals)
+    for stroke in np.flatnonzero(is_long):
         own = ink.stroke_of_point == stroke
         scribbled[stroke] |= _is_monotonous(ink.steps[own, 1], ink.step_lengths[own])
     return float(lengths[scribbled].sum() / lengths.sum())

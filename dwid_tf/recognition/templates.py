@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dwid_tf.ink.ink import Floats, Ink, starts_of
-from dwid_tf.recognition.screening import objection
+from dwid_tf.recognition.screening import MIN_LETTERS, objection
 from dwid_tf.segmentation import Line
 
 _LINES_AT_ONCE = 2_000
@@ -84,12 +84,16 @@ class Specimen:
 
 
 def specimens(
-    embed: Callable[[Sequence[Line]], Floats], documents: Iterable[Sequence[Line]]
+    embed: Callable[[Sequence[Line]], Floats],
+    documents: Iterable[Sequence[Line]],
+    min_letters: int = MIN_LETTERS,
 ) -> Iterator[Specimen]:
     """The specimen of each document's lines, in order."""
     for lines, embeddings in in_batches(embed, documents):
         templates = Templates(embeddings, np.array([line.letters for line in lines]))
-        yield Specimen(templates, tuple(digest(line.ink) for line in lines), objection(lines))
+        yield Specimen(
+            templates, tuple(digest(line.ink) for line in lines), objection(lines, min_letters)
+        )
 
 
 def in_batches(

@@ -51,7 +51,9 @@ class Line:
     @cached_property
     def letters(self) -> float:
         """The amount of ink, as the number of Latin letters that take about as much pen travel."""
-        return float(self.ink.step_lengths.sum() / self.stroke_height / _HEIGHTS_PER_LETTER)
+        travel = float(self.ink.step_lengths.sum() / self.stroke_height)
+        # A dash travels any number of its own heights, but a letter takes a segment at least.
+        return min(travel / _HEIGHTS_PER_LETTER, len(self.segment_starts))
 
 
 def segment(ink: Ink, settings: Segmentation = Segmentation()) -> list[Line]:

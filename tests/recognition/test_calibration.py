@@ -35,7 +35,7 @@ def scores(prior, enrolled, questioned):
 def test_the_false_accept_rate_holds_on_another_device(prior, size):
     strangers = hands(100, 2, offset=3)
     best = [scores(prior, hands(size, 10 + n, offset=3), strangers).max(axis=1) for n in range(10)]
-    assert np.mean(np.array(best) >= threshold(0.05, size)) <= 0.05
+    assert np.mean(np.array(best) >= threshold(0.05, size) * prior.strictness) <= 0.05
 
 
 def test_calibration_mends_wrong_ratios(prior):
@@ -43,7 +43,7 @@ def test_calibration_mends_wrong_ratios(prior):
         table = scores(prior, hands(30, 3), hands(30, 3))
         return cllr(table.diagonal(), table[~np.eye(30, dtype=bool)])
 
-    wrong = replace(prior, calibration=np.array([3.0, 0, 0, 20]))
+    wrong = replace(prior, calibration=prior.calibration + 20 * np.eye(9)[2])
     assert cost(calibrate(wrong, hands(40, 4))) < 0.5 < 1 < cost(wrong)
 
 

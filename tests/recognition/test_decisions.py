@@ -14,6 +14,7 @@ SCRIBBLES = {
     "shading": np.column_stack([np.sin(150 * T) + T, 3 * np.sin(150 * T)]),
     "circles": np.column_stack([np.cos(120 * T) * (1 + T), np.sin(120 * T)]),
     "zigzag": np.column_stack([40 * T, np.abs(30 * T % 1 - 0.5) * 4]),
+    "underline": np.column_stack([900 * T[::9], np.random.default_rng(0).normal(0, 0.6, 223)]),
     "noise": np.random.default_rng(0).uniform(0, 100, (200, 2)),
 }
 
@@ -47,7 +48,7 @@ def test_identify(gallery, write):
     result = gallery.identify(write(1, 9))
     assert (result.writer, result.reason, result.mixed, result.replay) == ("b", None, False, False)
     assert [candidate.writer for candidate in result.ranking] == ["b", "a"]
-    assert result.ranking[0].score >= result.threshold == pytest.approx(np.log10(2 / 0.01))
+    assert result.ranking[0].score >= result.threshold > result.ranking[1].score
     assert [line.log10_lr > 0 for line in result.lines] == [True] * 4
 
 
@@ -57,6 +58,14 @@ def test_a_stranger_is_unknown_and_so_is_anyone_at_a_strict_enough_rate(gallery,
     assert (strict.writer, strict.ranking[0].writer) == (None, "a")
     with pytest.raises(DwidError, match="between 0 and 1"):
         gallery.identify(write(0, 9), false_accept_rate=5)
+
+
+def test_the_threshold_rises_with_the_gallery(gallery, write):
+    before = gallery.identify(write(0, 9)).threshold
+    gallery.enroll("c", write(2))
+    assert gallery.identify(write(0, 9)).threshold == pytest.approx(
+        before * np.log(300) / np.log(200)
+    )
 
 
 def test_verify_and_compare(gallery, write):
