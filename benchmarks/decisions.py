@@ -89,6 +89,8 @@ def main(iam: Path, poh: Path, folder: Path) -> None:
     persian, _, pads = enrol(poh, folder / "poh.db")
     show_agreement("pads at half the rate, in whole pixels", persian, pads, list(map(coarse, pads)))
 
+    show("whole pads flagged as mixed", [persian.identify(pad).mixed for pad in pads])
+
     fill_with_stand_ins(gallery, pages[0])
     seconds = []
     for page in pages[::8]:

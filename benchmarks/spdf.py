@@ -121,12 +121,11 @@ def table_3(corpus: Corpus) -> None:
 
 def beside_strokenet(name: str, corpus: Corpus) -> None:
     ratios = {}
-    for model in ("spdf-types", "spdf", None):
+    for model in ("spdf-types", "spdf", None, "spdf+bundled"):
         recognizer = load_recognizer(model)
         hands, tests = corpus.templates(recognizer.embed)
         matcher = recognizer.matcher(hands)
         ratios[model or "bundled"] = np.array([matcher.log10_lr(test.whole) for test in tests])
-    ratios["spdf + bundled"] = ratios["spdf"] + ratios["bundled"]
     table(name, ("top-1", "EER"), ((n, [corpus.top(s), corpus.eer(s)]) for n, s in ratios.items()))
 
 

@@ -17,9 +17,8 @@ from dwid_tf.ink.manifest import rows_of_split
 from dwid_tf.methods.scoring import Scoring
 from dwid_tf.publishing import new_folder
 from dwid_tf.recognition.classifier import Classifier
-from dwid_tf.recognition.recognizer import load_recognizer
+from dwid_tf.recognition.recognizer import NAMED_MODELS, load_recognizer
 from dwid_tf.settings import Settings, required, setting
-from dwid_tf.spdf.histograms import SETUPS
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Flags(Settings):
 
 
 def run(flags: Flags) -> None:
-    is_trained = flags.model and str(flags.model) not in SETUPS
+    is_trained = flags.model and str(flags.model) not in NAMED_MODELS
     protocol = flags.protocol or ("trained" if is_trained else "enrolled")
     with new_folder(flags.output, FILES, flags.overwrite) as draft:
         importer = Importer(flags.importing)

@@ -51,7 +51,7 @@ class LiteStrokeNet:
         return kernel / np.linalg.norm(kernel, axis=0)
 
     def _embed_points(self, points: np.ndarray) -> np.ndarray:
-        """Each window starts where the network says that the last one ended."""
+        """Windows overlap by half, so that it matters less where they happen to start."""
         padded = np.pad(points, [(0, WINDOW_POINTS), (0, 0)], mode="edge")
         padded[len(points) :, 2] = 0
         start, embeddings, weights = 0, [], []
@@ -59,5 +59,5 @@ class LiteStrokeNet:
             window = self._run(points=padded[None, start : start + WINDOW_POINTS])
             embeddings.append(window["embedding"][0])
             weights.append(window["weight"][0] + 1e-6)
-            start += max(int(window["advance"][0]), 1)
+            start += max(int(window["advance"][0]) // 2, 1)
         return np.average(embeddings, axis=0, weights=weights)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.ink import Floats
-from dwid_tf.recognition.decisions import DEFAULT_RATE, unity
+from dwid_tf.recognition.decisions import DEFAULT_RATE
 from dwid_tf.recognition.screening import MIN_LETTERS
 from dwid_tf.recognition.space import Points, Population, Prior, WriterSpace
 from dwid_tf.recognition.templates import Hand, Templates
@@ -21,10 +21,8 @@ _MAX_ENROLLED = 100
 _STRANGERS = 12
 _QUERY_LINES = (1, 1, 2, 4, 8)
 _MISLABELLED = 0.002
-_PAGE_LINES = 7
-_FALSELY_MIXED = 0.01
 # Before any fit: the model's own ratio, in log10 and somewhat damped.
-_UNFITTED = np.array([2.0, 0, 0, 0, 0, 0, 0, 0, 0])
+_UNFITTED = np.array([2.0, 0, 0, 0, 0, 0])
 _PULL = np.full(len(_UNFITTED), 2e-4)
 _MIN_STRICTNESS = 0.5
 _HEADROOM = 3  # users' strangers may be harder to tell apart than the held-out ones
@@ -38,7 +36,7 @@ def fit_prior(training: Sequence[Hand], held_out: Sequence[Hand]) -> Prior:
     offsets = np.concatenate([means - means.mean(axis=0) for means in sites])
     within = _covariance(everyone.scatter, everyone.freedom)
     between = _covariance(offsets.T @ offsets, len(offsets) - len(sites))
-    prior = Prior(within, between, _UNFITTED, mixed_below=-2.0, strictness=1.0)
+    prior = Prior(within, between, _UNFITTED, strictness=1.0)
     for hands in (held_out, training):
         if len(_usable(hands)) >= MIN_WRITERS:
             return calibrate(prior, hands)
@@ -56,16 +54,7 @@ def calibrate(prior: Prior, hands: Sequence[Hand]) -> Prior:
     genuine, impostor = zip(*_trials(prior, usable, draw), strict=True)
     weights = logistic_fit(genuine, impostor, _UNFITTED, _PULL)
     strictness = _strictness([each @ weights for each in impostor])
-    prior = replace(prior, calibration=weights, strictness=strictness)
-
-    unities = []
-    for site in _sites(usable, 1):
-        space = WriterSpace(prior, Population.of([hand.halves()[0] for hand in site]))
-        for lines in (hand.halves()[1] for hand in site):
-            starts = range(0, max(len(lines) - _PAGE_LINES, 0) + 1, 2)
-            unities += [unity(space, lines[start : start + _PAGE_LINES]) for start in starts]
-    rarely = np.quantile(np.minimum(unities, 0), _FALSELY_MIXED)
-    return replace(prior, mixed_below=min(float(rarely), -1.0))
+    return replace(prior, calibration=weights, strictness=strictness)
 
 
 def _strictness(impostors: Sequence[Floats]) -> float:

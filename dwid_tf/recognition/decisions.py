@@ -24,7 +24,7 @@ _MIN_PART_LETTERS = 20
 class Matcher(Protocol):
     """Enrolled writers, as one method compares ink with them."""
 
-    mixed_below: float  # parts of one writer's page are rarely so unlike each other
+    mixed_below: float  # the log10 ratio between a page's parts under which it is flagged
     strictness: float  # the share of the bound's threshold that keeps `identify` to its rate
 
     def log10_lr(self, questioned: Pooled, writer: int | None = None) -> Floats:

@@ -13,9 +13,10 @@ import numpy as np
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.ink import Floats, Ink
 from dwid_tf.methods import Method, load_method
-from dwid_tf.model_folder import BUNDLED, PRIOR, ModelFiles, SpdfModel
+from dwid_tf.model_folder import BUNDLED, PRIOR, Model, ModelFiles, SpdfModel
 from dwid_tf.recognition import decisions
 from dwid_tf.recognition.calibration import calibrate
+from dwid_tf.recognition.combined_matcher import CombinedMatcher
 from dwid_tf.recognition.decisions import Matcher
 from dwid_tf.recognition.histogram_matcher import HistogramMatcher
 from dwid_tf.recognition.results import Verification
@@ -25,6 +26,8 @@ from dwid_tf.recognition.store import Store
 from dwid_tf.recognition.templates import Hand, Specimen, specimens
 from dwid_tf.segmentation import Line, Segmentation, segment
 from dwid_tf.spdf.histograms import SETUPS
+
+NAMED_MODELS = (*SETUPS, "spdf+bundled")
 
 Inks = Ink | Iterable[Ink]
 ModelPath = str | PathLike[str] | None
@@ -107,17 +110,12 @@ class NetworkRecognizer(Recognizer):
     def stored_matcher(self, store: Store) -> Matcher:
         prior = self._prior
         if (fitted := store.get_array("calibration")) is not None:
-            prior = replace(
-                prior,
-                calibration=fitted[2:],
-                mixed_below=float(fitted[0]),
-                strictness=float(fitted[1]),
-            )
+            prior = replace(prior, calibration=fitted[:-1], strictness=float(fitted[-1]))
         return WriterSpace(prior, store.population())
 
     def calibration(self, hands: Sequence[Hand]) -> Floats:
         prior = calibrate(self._prior, hands)
-        return np.append([prior.mixed_below, prior.strictness], prior.calibration)
+        return np.append(prior.calibration, prior.strictness)
 
     def check(self) -> None:
         self._prior  # noqa: B018
@@ -146,20 +144,43 @@ class SpdfRecognizer(Recognizer):
         raise DwidError("SPDF calibrates itself on the enrolled ink; enrol more to improve it")
 
 
+class CombinedRecognizer(Recognizer):
+    """A network and SPDF. A template is SPDF's followed by the network's."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        super().__init__(files)
+        self._parts = SpdfRecognizer(files), NetworkRecognizer(files)
+
+    def embed(self, lines: Sequence[Line]) -> Floats:
+        return np.hstack([part.embed(lines) for part in self._parts])
+
+    def matcher(self, hands: Sequence[Hand]) -> Matcher:
+        cut = self._parts[0].setup.size
+        columns = slice(cut), slice(cut, None)
+        return CombinedMatcher([part.matcher for part in self._parts], columns, hands)
+
+    def calibration(self, hands: Sequence[Hand]) -> Floats:
+        return self._parts[0].calibration(hands)
+
+
 def load_recognizer(model: ModelPath = None) -> Recognizer:
-    """From a model's folder, or the name of an SPDF set-up; the bundled model by default."""
+    """From a model's folder, or one of `NAMED_MODELS`; the bundled model by default."""
     if model is None:
         return _bundled()
-    if str(model) in SETUPS:
-        return SpdfRecognizer(
-            ModelFiles(Path(model), {SpdfModel.FILE: SpdfModel(str(model)).dump()})
-        )
-    return NetworkRecognizer(ModelFiles.read(Path(model)))
+    if str(model) not in NAMED_MODELS:
+        return NetworkRecognizer(ModelFiles.read(Path(model)))
+    setup, plus, _ = str(model).partition("+")
+    network = _bundled().files.contents if plus else {}
+    return recognizer_of(
+        ModelFiles(Path(model), {SpdfModel.FILE: SpdfModel(setup).dump(), **network})
+    )
 
 
 def recognizer_of(files: ModelFiles) -> Recognizer:
     """Of whichever kind the files hold."""
-    return (SpdfRecognizer if SpdfModel.FILE in files.contents else NetworkRecognizer)(files)
+    if SpdfModel.FILE not in files.contents:
+        return NetworkRecognizer(files)
+    return CombinedRecognizer(files) if Model.FILE in files.contents else SpdfRecognizer(files)
 
 
 def compare(

@@ -29,14 +29,12 @@ class Prior:
 
     Attributes:
         calibration: weights that make a log10 likelihood ratio of `WriterSpace.evidence`.
-        mixed_below: parts of one writer's page are this unlike each other once in a hundred.
         strictness: see `Matcher`.
     """
 
     within: Floats
     between: Floats
     calibration: Floats
-    mixed_below: float
     strictness: float
 
     def to_arrays(self) -> list[np.ndarray]:
@@ -45,10 +43,8 @@ class Prior:
 
     @classmethod
     def from_arrays(cls, arrays: Sequence[np.ndarray]) -> "Prior":
-        within, between, calibration, mixed_below, strictness = (
-            each.astype(np.float64) for each in arrays
-        )
-        return cls(within, between, calibration, float(mixed_below), float(strictness))
+        within, between, calibration, strictness = (each.astype(np.float64) for each in arrays)
+        return cls(within, between, calibration, float(strictness))
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +93,11 @@ class Expectation(NamedTuple):
 class WriterSpace:
     """Coordinates in which W is the identity and B is diagonal."""
 
+    mixed_below = 0.0
+
     def __init__(self, prior: Prior, population: Population) -> None:
         self.prior, self._count = prior, len(population.means)
-        self.mixed_below, self.strictness = prior.mixed_below, prior.strictness
+        self.strictness = prior.strictness
         self._centre = population.means.mean(axis=0)
         offsets = population.means - self._centre
         # Ink unlike the training data shrinks or swells both covariances, so the prior does too.
@@ -152,10 +150,10 @@ class WriterSpace:
         return ()
 
     def evidence(self, questioned: Points, known: Expectation) -> Floats:
-        """(..., 9) what calibration weighs.
+        """(..., 6) what calibration weighs.
 
-        The model's own log ratio, the plain distance, and a constant; each as it is, and then
-        by the smallness of the gallery and by the scarcity of the ink.
+        The model's own log ratio, a constant, and the scarcity of the ink. A small gallery
+        says little about other writers, so there the plain distance counts too.
         """
         same, distance = _log_density(
             questioned.position - known.position, known.variance + questioned.noise
@@ -163,12 +161,11 @@ class WriterSpace:
         anyone, _ = _log_density(
             questioned.position, self._spread + self._centre_variance + questioned.noise
         )
-        size = len(self._spread)
-        terms = np.stack(
-            [10 * (same - anyone) / size, -np.log(distance / size + 0.1), np.ones_like(same)], -1
-        )
-        scarcity = np.tanh(np.log(_USUAL_LETTERS * (questioned.noise + known.noise)))
-        return np.concatenate([terms, terms / self._count, terms * scarcity], axis=-1)
+        size, one = len(self._spread), np.ones_like(same)
+        ratio, closeness = 10 * (same - anyone) / size, -np.log(distance / size + 0.1)
+        scarcity = np.tanh(np.log(_USUAL_LETTERS * (questioned.noise + known.noise)))[..., 0]
+        if_small = (term / self._count for term in (ratio, one, closeness))
+        return np.stack([ratio, one, scarcity, *if_small], axis=-1)
 
 
 def _shrunk(

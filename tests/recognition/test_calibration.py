@@ -43,7 +43,7 @@ def test_calibration_mends_wrong_ratios(prior):
         table = scores(prior, hands(30, 3), hands(30, 3))
         return cllr(table.diagonal(), table[~np.eye(30, dtype=bool)])
 
-    wrong = replace(prior, calibration=prior.calibration + 20 * np.eye(9)[2])
+    wrong = replace(prior, calibration=prior.calibration + 20 * np.eye(6)[1])
     assert cost(calibrate(wrong, hands(40, 4))) < 0.5 < 1 < cost(wrong)
 
 

@@ -36,9 +36,14 @@ def test_a_gallery_moves_between_methods(tmp_path, write):
     gallery.enroll("a", [write(0), write(0, 1)])
     with pytest.raises(DwidError, match="another model"):
         Gallery(gallery.path, "spdf").identify(write(0, 9))
-    for model in ("spdf", None):
+    results = []
+    for model in ("spdf", None, "spdf+bundled"):
         gallery.rebuild(model)
-        assert bool(gallery.identify(write(0, 9)).features) == (model == "spdf")
+        results.append(Gallery(gallery.path).verify("a", write(0, 9)))
+    assert [bool(each.features) for each in results] == [True, False, True]
+    assert results[2].log10_lr == pytest.approx(
+        (results[0].log10_lr + results[1].log10_lr) / 2, abs=1e-3
+    )
 
 
 def test_real_signatures(dwid, corpora, tmp_path):
