@@ -20,6 +20,9 @@ _PRIOR_WRITERS = 200  # and in B
 _MAX_LETTERS = 150.0  # a document's mood does not average out, so more ink than this adds little
 _COPY_DISTANCE = 0.1  # of the squared distance that two honest lines of one writer keep
 _USUAL_LETTERS = 25
+_LEAST_USUAL_SCALE = 0.8
+_DISTRUST = 2.0
+_TRUST_GROWTH = 0.8
 _TAIL = 30  # Student's degrees of freedom
 
 
@@ -107,6 +110,11 @@ class WriterSpace:
         between, _ = _shrunk(
             offsets.T @ offsets, self._count - 1, prior.between, _PRIOR_WRITERS, scale
         )
+        # Lines that vary far less than any in training are of a kind that the network hardly
+        # tells apart, such as another script. Until the gallery can show how, trust it less.
+        variety = _scale(population.scatter, population.freedom, prior.within, 1.0, weight=0.1)
+        strangeness = max(np.log(_LEAST_USUAL_SCALE / variety), 0)
+        self._trust = float(1 / (1 + _DISTRUST * strangeness / self._count**_TRUST_GROWTH))
         whitening = np.linalg.inv(np.linalg.cholesky(within)).T
         spread, rotation = np.linalg.eigh(whitening.T @ between @ whitening)
         self._basis, self._spread = whitening @ rotation, spread.astype(np.float32)
@@ -165,15 +173,20 @@ class WriterSpace:
         ratio, closeness = 10 * (same - anyone) / size, -np.log(distance / size + 0.1)
         scarcity = np.tanh(np.log(_USUAL_LETTERS * (questioned.noise + known.noise)))[..., 0]
         if_small = (term / self._count for term in (ratio, one, closeness))
-        return np.stack([ratio, one, scarcity, *if_small], axis=-1)
+        return self._trust * np.stack([ratio, one, scarcity, *if_small], axis=-1)
+
+
+def _scale(scatter: Floats, freedom: int, prior: Floats, expected: float, weight: float) -> float:
+    """How many times the prior a scatter's covariance is, drawn a little toward the expected."""
+    observed = np.vdot(np.linalg.inv(prior), scatter) / len(prior)
+    return float(observed + weight * expected) / (freedom + weight)
 
 
 def _shrunk(
     scatter: Floats, freedom: int, prior: Floats, weight: int, expected_scale: float
 ) -> tuple[Floats, float]:
     """A covariance from a scatter and a prior brought to its scale; and that scale."""
-    observed = np.vdot(np.linalg.inv(prior), scatter) / len(prior)
-    scale = float(observed + 2 * expected_scale) / (freedom + 2)
+    scale = _scale(scatter, freedom, prior, expected_scale, weight=2)
     return (scatter + weight * scale * prior) / (freedom + weight), scale
 
 

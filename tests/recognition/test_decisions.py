@@ -71,10 +71,8 @@ def test_the_threshold_rises_with_the_gallery(gallery, write):
 def test_verify_and_compare(gallery, write):
     assert [gallery.verify(name, write(0, 9)).decision for name in "ab"] == ["same", "different"]
     assert gallery.verify("a", write(0, 9), 1e-200).reason == "weak evidence"
-    assert [dwid_tf.compare(write(0, 9), write(n)).decision for n in (0, 1)] == [
-        "same",
-        "different",
-    ]
+    assert dwid_tf.compare(write(0, 9), write(0)).decision == "same"
+    assert dwid_tf.compare(write(0, 9), write(1), false_accept_rate=0.2).decision == "different"
     with pytest.raises(DwidError, match="c is not enrolled"):
         gallery.verify("c", write(0))
 
@@ -123,3 +121,26 @@ def test_copies_of_enrolled_ink_are_flagged(gallery, write):
     assert gallery.identify(noisy).replay
     assert gallery.verify("b", write(0)).replay
     assert dwid_tf.compare(noisy, write(0)).replay
+
+
+def test_one_writer_of_an_unfamiliar_script_does_not_let_strangers_in(corpora, tmp_path):
+    rows = read_manifest(corpora / "poh.csv")[:96]
+    pads = [(row, dwid_tf.read(row.path)) for row in rows if row.split == "train"]
+    accepted = []
+    for writer in dict.fromkeys(row.writer for row in rows):
+        gallery = Gallery(tmp_path / f"{writer}.db")
+        gallery.enroll(
+            writer,
+            [
+                ink
+                for row, (ink,) in pads
+                if row.writer == writer
+                and sum(x.letters for x in gallery.recognizer.lines(ink)) >= 10
+            ],
+        )
+        accepted += [
+            gallery.identify(ink).writer is not None
+            for row, ink in pads[::2]
+            if row.writer != writer
+        ]
+    assert np.mean(accepted) <= 0.02
