@@ -1,4 +1,4 @@
-"""Try everything on synthetic handwriting, in about a minute.
+"""Try everything on synthetic handwriting, in a minute or two.
 
 dwid demo --output=demo
 """

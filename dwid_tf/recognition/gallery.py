@@ -22,7 +22,7 @@ from dwid_tf.recognition.recognizer import (
 )
 from dwid_tf.recognition.results import Identification, Verification
 from dwid_tf.recognition.screening import MIN_SIGNATURE_LETTERS
-from dwid_tf.recognition.store import EnrolledSample, Store, transaction
+from dwid_tf.recognition.store import EnrolledSample, NoGalleryError, Store, transaction
 from dwid_tf.recognition.templates import Hand, Specimen, Templates
 
 _MAX_NAME_LENGTH = 200
@@ -62,10 +62,11 @@ class Gallery:
     @property
     def recognizer(self) -> Recognizer:
         """The gallery's model, or the one that it will start with."""
-        if not self.path.exists() or not self.path.stat().st_size:
+        try:
+            with transaction(self.path) as store:
+                return self._recognizer_of(store)
+        except NoGalleryError:
             return self._requested or load_recognizer()
-        with transaction(self.path) as store:
-            return self._recognizer_of(store)
 
     def enroll(self, writer: str, ink: Inks) -> Enrolment:
         """Add documents to a writer, new or known. All of them are added, or none."""

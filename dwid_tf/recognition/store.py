@@ -49,6 +49,13 @@ CREATE INDEX lines_by_digest ON lines (digest)
 """
 
 
+class NoGalleryError(DwidError):
+    """The file is absent, or its first enrolment never finished."""
+
+    def __str__(self) -> str:
+        return f"there is no gallery at {self.args[0]}; enrol someone to start one"
+
+
 @dataclass(frozen=True)
 class EnrolledSample:
     """One document in a gallery. `enrolled` is an ISO 8601 time in UTC."""
@@ -70,7 +77,7 @@ def transaction(path: Path, write: bool = False, create: bool = False) -> Iterat
         if not path.exists():
             path.touch(_OWNER_ONLY)
     elif not path.is_file():
-        raise DwidError(f"there is no gallery at {path}; enrol someone to start one")
+        raise NoGalleryError(path)
     try:
         address = f"{path.absolute().as_uri()}?mode=rw"
         with closing(
@@ -95,7 +102,7 @@ def _check_format(database: sqlite3.Connection, path: Path, create: bool) -> Non
     )
     if not changes:
         if not create:
-            raise DwidError(f"there is no gallery at {path}; enrol someone to start one")
+            raise NoGalleryError(path)
         path.chmod(_OWNER_ONLY)
         for statement in _SCHEMA.split(";"):
             database.execute(statement)

@@ -57,3 +57,15 @@ def test_the_picture_of_types_and_histograms(dwid, page, tmp_path):
     (tmp_path / "a.inkml").write_bytes(dwid_tf.to_inkml(page))
     dwid("inspect", tmp_path / "a.inkml", "--show=strokes", f"--plot={tmp_path}/a.png")
     assert matplotlib.image.imread(tmp_path / "a.png").std() > 0.05
+
+
+def test_single_signatures_enrol_and_verify(corpora, tmp_path):
+    def signature(user, number):
+        return dwid_tf.read(corpora / f"svc2004/Task2/U{user}S{number}.TXT")
+
+    gallery = Gallery(tmp_path / "g.db", "spdf")
+    for user in (1, 2):
+        gallery.enroll(str(user), signature(user, 1))
+    own, other = (gallery.verify(name, signature(1, 2)) for name in "12")
+    assert own.log10_lr > other.log10_lr
+    assert gallery.identify(signature(1, 1)).replay
