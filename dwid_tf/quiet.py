@@ -20,10 +20,9 @@ def silenced_stderr() -> Iterator[None]:
 
 
 def load_tensorflow() -> None:
-    """Import TensorFlow. Set `TF_CPP_MIN_LOG_LEVEL` to see what it says."""
-    if "tensorflow" in sys.modules or "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+    """Import TensorFlow. Set `TF_CPP_MIN_LOG_LEVEL=0` to see what it says."""
+    if "tensorflow" in sys.modules or os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") != "3":
         return
-    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
     with silenced_stderr():
         import tensorflow as tf
     tf.get_logger().setLevel("ERROR")
