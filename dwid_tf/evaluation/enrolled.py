@@ -12,7 +12,7 @@ from dwid_tf.evaluation.outcome import Answer, Evaluation, of_known_writers, ran
 from dwid_tf.ink.bulk import Importer
 from dwid_tf.ink.ink import Floats
 from dwid_tf.ink.manifest import Sample
-from dwid_tf.recognition.decisions import Matcher, threshold
+from dwid_tf.recognition.decisions import Matcher, naming_threshold, threshold
 from dwid_tf.recognition.labelled import by_writer, read_specimens
 from dwid_tf.recognition.recognizer import Recognizer
 from dwid_tf.recognition.screening import SCRIBBLE
@@ -115,22 +115,21 @@ class _Trial:
         self, queries: Sequence[_Query], size: int, draw: np.random.Generator
     ) -> dict[str, float]:
         """Enrol a few writers at a time, and let the others be strangers."""
-        draws, needed = max(_OPEN_SET_ENROLMENTS // size, _MIN_DRAWS), threshold(self._rate, size)
+        draws = max(_OPEN_SET_ENROLMENTS // size, _MIN_DRAWS)
         writer_of = np.array([query.writer for query in queries])
         named: list[bool] = []
         accepted: list[bool] = []
         for _ in range(draws):
             chosen = draw.choice(len(self._known), size, replace=False)
             matcher = self._recognizer.matcher([self._known[each] for each in chosen])
+            needed = naming_threshold(matcher, self._rate, size)
             is_enrolled = np.isin(writer_of, chosen)
             for among, outcomes in ((is_enrolled, named), (~is_enrolled, accepted)):
                 for number in draw.permutation(np.flatnonzero(among))[: _QUERIES_PER_SIZE // draws]:
                     query = queries[number]
                     scores = query.scores(matcher) if query.is_fit else None
                     best = (
-                        None
-                        if scores is None or scores.max() < needed * matcher.strictness
-                        else chosen[scores.argmax()]
+                        None if scores is None or scores.max() < needed else chosen[scores.argmax()]
                     )
                     outcomes.append(best == query.writer if outcomes is named else best is not None)
         shares = (sum(outcomes) / max(len(outcomes), 1) for outcomes in (named, accepted))

@@ -50,11 +50,16 @@ def threshold(false_accept_rate: float, writers: int = 1) -> float:
     return float(np.log10(writers / false_accept_rate))
 
 
+def naming_threshold(matcher: Matcher, false_accept_rate: float, writers: int) -> float:
+    """The score from which the best of the matcher's writers is named."""
+    return threshold(false_accept_rate, writers) * matcher.strictness
+
+
 def identify(
     matcher: Matcher, names: Sequence[str], specimen: Specimen, rate: float, top: int
 ) -> Identification:
     """Rank the writers, and name the best if the evidence is enough."""
-    needed = threshold(rate, len(names)) * matcher.strictness
+    needed = naming_threshold(matcher, rate, len(names))
     if specimen.objection:
         return Identification(None, specimen.objection, threshold=needed)
     scores = matcher.log10_lr(specimen.templates.whole)
@@ -83,7 +88,7 @@ def verify(matcher: Matcher, writer: int, specimen: Specimen, rate: float) -> Ve
     return Verification(decision, reason, score, needed, **details)
 
 
-def unity(matcher: Matcher, templates: Templates) -> float:
+def _unity(matcher: Matcher, templates: Templates) -> float:
     """The lowest log10 ratio between a part and the rest: any opening lines, or any one or two."""
     count = len(templates)
     lines = np.arange(count)
@@ -113,6 +118,6 @@ def _details(matcher: Matcher, templates: Templates, writer: int) -> dict[str, A
     )
     return {
         "lines": tuple(map(LineScore, letters.tolist(), scores.tolist())),
-        "mixed": unity(matcher, templates) < matcher.mixed_below,
+        "mixed": _unity(matcher, templates) < matcher.mixed_below,
         "features": matcher.features(templates.whole, writer),
     }
