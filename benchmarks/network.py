@@ -28,7 +28,7 @@ from dwid_tf.pipeline.characters import fit_to_box
 from dwid_tf.pipeline.maps import pixel_windows, signature_maps, to_dense
 from dwid_tf.recipe import Recipe
 from dwid_tf.records import Records
-from dwid_tf.training.devices import default_strategy
+from dwid_tf.training.cluster import default_strategy
 from dwid_tf.training.optimizers import make_optimizer
 from dwid_tf.training.steps import make_step
 

@@ -19,7 +19,7 @@ from dwid_tf.evaluation.metrics import equal_error_rate
 from dwid_tf.ink.ink import Floats
 from dwid_tf.ink.manifest import read_manifest
 from dwid_tf.recognition.histogram_matcher import HistogramMatcher
-from dwid_tf.recognition.recognizer import load_recognizer
+from dwid_tf.recognition.loading import load_recognizer
 from dwid_tf.recognition.templates import Hand, Templates
 from dwid_tf.segmentation import segment
 from dwid_tf.spdf.distances import DISTANCES

@@ -9,16 +9,29 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from dwid_tf.model_folder import BUNDLED, LITERT, PRIOR, WEIGHTS, ModelFiles, save_arrays
+from dwid_tf.model_folder import (
+    BUNDLED,
+    LITERT,
+    PRIOR,
+    WEIGHTS,
+    ModelFiles,
+    load_fingerprints,
+    save_arrays,
+)
 from dwid_tf.publishing import new_folder
+from dwid_tf.records import FINGERPRINTS
+
+THINNING = 8  # of the fingerprints, which still catches nine in ten lines of twenty strokes
 
 
 def main(folder: Path) -> None:
     files = ModelFiles.read(folder)
     *hidden, writers = files.arrays(WEIGHTS)
-    with new_folder(BUNDLED, list(files.contents), overwrite=True) as draft:
+    with new_folder(BUNDLED, [*files.contents, FINGERPRINTS], overwrite=True) as draft:
         replace(files.description, writers=()).save(draft)
         save_arrays(draft / WEIGHTS, [*hidden, writers[:, :0]])
+        strokes = load_fingerprints(folder)
+        save_arrays(draft / FINGERPRINTS, [strokes[: len(strokes) // THINNING]])
         for name in (LITERT, PRIOR):
             (draft / name).write_bytes(files[name])
 

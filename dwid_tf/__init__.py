@@ -6,7 +6,7 @@ from dwid_tf.ink.ink import Ink
 from dwid_tf.ink.reading import read
 from dwid_tf.recognition.classifier import Classifier
 from dwid_tf.recognition.gallery import Gallery
-from dwid_tf.recognition.recognizer import compare
+from dwid_tf.recognition.loading import compare
 from dwid_tf.recognition.results import Identification, Verification
 
 __all__ = [

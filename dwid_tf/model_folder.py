@@ -12,15 +12,17 @@ import numpy as np
 
 from dwid_tf.architecture import channel_count
 from dwid_tf.errors import DwidError
+from dwid_tf.ink.fingerprints import Fingerprints
 from dwid_tf.publishing import new_file
 from dwid_tf.recipe import Recipe
+from dwid_tf.records import FINGERPRINTS
 from dwid_tf.segmentation import Segmentation
 from dwid_tf.stored import Description
 
 WEIGHTS = "weights.npz"
 LITERT = "network.tflite"
 PRIOR = "prior.npz"
-CHECKPOINTS = "checkpoints"
+CHECKPOINT = "checkpoint.npz"
 LOGS = "logs"
 BUNDLED = Path(__file__).with_name("bundled")
 
@@ -90,11 +92,30 @@ class ModelFiles:
 
     def arrays(self, name: str) -> list[np.ndarray]:
         """The arrays that `save_arrays` was given."""
-        try:
-            with np.load(io.BytesIO(self[name]), allow_pickle=False) as arrays:
-                return [arrays[f"arr_{number}"] for number in range(len(arrays))]
-        except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
-            raise DwidError(f"{self.origin / name} is damaged: {error}") from error
+        return load_arrays(self[name], self.origin / name)
+
+
+def folder_named(model: Path) -> Path:
+    """The folder of a model, which may be given as `bundled`."""
+    return BUNDLED if str(model) == BUNDLED.name else model
+
+
+def load_fingerprints(folder: Path) -> Fingerprints:
+    """Those of the training strokes of a model or of records, in order."""
+    path = folder / FINGERPRINTS
+    arrays = load_arrays(path.read_bytes(), path)
+    if [(each.dtype, each.ndim) for each in arrays] != [(np.uint64, 1)]:
+        raise DwidError(f"{path} is damaged: it holds something else")
+    return arrays[0]
+
+
+def load_arrays(content: bytes, path: Path) -> list[np.ndarray]:
+    """Undo `save_arrays`, given the file's content."""
+    try:
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            return [arrays[f"arr_{number}"] for number in range(len(arrays))]
+    except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
+        raise DwidError(f"{path} is damaged: {error}") from error
 
 
 def save_arrays(path: Path, arrays: Sequence[np.ndarray]) -> None:

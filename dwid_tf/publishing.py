@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator, Sequence
@@ -22,12 +23,12 @@ def new_folder(folder: Path, owned: Sequence[str] = (), overwrite: bool = False)
     target = folder.resolve()
     # A mount point cannot be renamed, and the working folder must not be, so those are filled.
     in_place = os.path.ismount(target) or target == Path.cwd()
-    draft, previous = (_beside(target / "draft" if in_place else target) for _ in range(2))
-    _check_vacant(folder, owned, overwrite, draft)
+    draft, previous = (_beside(target / "output" if in_place else target) for _ in range(2))
+    _check_vacant(folder, owned, overwrite)
     draft.mkdir(parents=True)
     try:
         yield draft
-        _check_vacant(folder, owned, overwrite, draft)
+        _check_vacant(folder, owned, overwrite)
         if in_place:
             previous.mkdir()
             for entry in set(target.iterdir()) - {draft, previous}:
@@ -61,21 +62,32 @@ def new_file(path: Path, overwrite: bool = False) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def discard_drafts(folder: Path) -> None:
+    """Delete what `new_file` was writing there when its process was killed."""
+    for draft in filter(_is_draft, folder.iterdir()):
+        if draft.is_file():
+            draft.unlink()
+
+
 def as_json(content: Any) -> bytes:
     """JSON for people to read."""
     return json.dumps(content, indent=2).encode() + b"\n"
 
 
 def _beside(path: Path) -> Path:
-    return path.with_name(f".{path.stem}.{secrets.token_hex(4)}{path.suffix}")
+    return path.with_name(f".{path.stem}.draft-{secrets.token_hex(4)}{path.suffix}")
 
 
-def _check_vacant(folder: Path, owned: Sequence[str], overwrite: bool, draft: Path) -> None:
+def _is_draft(path: Path) -> bool:
+    return bool(re.fullmatch(r"\..+\.draft-[0-9a-f]{8}(\.\w+)?", path.name))
+
+
+def _check_vacant(folder: Path, owned: Sequence[str], overwrite: bool) -> None:
     if not folder.exists():
         return
     if not folder.is_dir():
         raise DwidError(f"{folder} is a file; name a new or empty folder")
-    entries = sorted(entry for entry in folder.iterdir() if entry.name != draft.name)
+    entries = sorted(entry for entry in folder.iterdir() if not _is_draft(entry))
     for entry in entries:
         if not any(entry.match(pattern) for pattern in owned):
             raise DwidError(

@@ -78,6 +78,9 @@ class Recipe(Settings):
     learning_rate: float = setting(0.005, "The rate at the start; it falls to 0.", within=(0, 10))
     weight_decay: float = setting(0.05, "Decoupled weight decay.", within=(0, 10))
     seed: int = setting(0, "Seeds the weights, the order and every draw.", within=(0, 2**31 - 1))
+    init_from: str | None = setting(
+        None, "Fine-tune this model's folder, or bundled. It decides the network and the level."
+    )
     cnn: CnnRecipe = CnnRecipe()
     strokenet: StrokeNetRecipe = StrokeNetRecipe()
 
@@ -88,8 +91,13 @@ class RunOptions(Settings):
 
     precision: str = setting(
         "auto",
-        "Of the large matrix products; auto takes bfloat16 on a CPU that has it.",
+        "Of the large matrix products; auto takes bfloat16 on a device that has it.",
         choices=("auto", "float32", "bfloat16"),
+    )
+    path: str = setting(
+        "auto",
+        "CNN: compute where there is ink, or everywhere; auto takes dense on a GPU.",
+        choices=("auto", "sparse", "dense"),
     )
     checkpoint_every: int = setting(
         1000, "Steps between checkpoints, each with a validation.", within=(1, 10**9)

@@ -6,9 +6,13 @@ from pathlib import Path
 
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.bulk import ImportOptions
-from dwid_tf.segmentation import Segmentation
+from dwid_tf.ink.fingerprints import fingerprints
+from dwid_tf.ink.ink import Ink
+from dwid_tf.segmentation import Line, Segmentation, segment
 from dwid_tf.settings import Settings, setting
 from dwid_tf.stored import Description
+
+FINGERPRINTS = "fingerprints.npz"  # of the training strokes; a model keeps a copy
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,11 @@ class BuildOptions(Settings):
     )
     shards: int = setting(16, "The most files for each split.", within=(1, 256))
     seed: int = setting(0, "Seeds the validation split and the order.", within=(0, 2**31 - 1))
+
+    def cut(self, ink: Ink) -> tuple[list[Line], bytes]:
+        """A document's lines and fingerprints. The workers that run this load no TensorFlow."""
+        lines = segment(ink, self.segmentation)
+        return lines, fingerprints(line.ink for line in lines).tobytes()
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ import dwid_tf
 
 # A part may import only those before it.
 ORDER = (
-    "errors settings quiet progress publishing stored architecture ink segmentation spdf recipe "
-    "records model_folder networks pipeline methods recognition training evaluation cli"
+    "errors settings quiet devices progress publishing stored architecture ink segmentation spdf "
+    "recipe records model_folder networks pipeline methods recognition training evaluation "
+    "experiments web cli"
 )
 ROOT = Path(dwid_tf.__file__).parent
 

@@ -13,7 +13,7 @@ from dwid_tf.errors import DwidError
 
 _COMMANDS = (
     *("demo", "enroll", "identify", "verify", "compare", "gallery", "calibrate"),
-    *("inspect", "manifest", "build-records", "train", "evaluate"),
+    *("inspect", "manifest", "build-records", "train", "evaluate", "reproduce"),
 )
 _HELP = {"-h", "--help", "-help"}
 _INTERRUPTED = 130

@@ -10,7 +10,7 @@ from dwid_tf.cli import options
 from dwid_tf.ink.bulk import Importer, ImportOptions
 from dwid_tf.ink.corpus import list_samples
 from dwid_tf.recognition.gallery import Gallery
-from dwid_tf.recognition.labelled import by_writer, read_specimens
+from dwid_tf.recognition.labelled import by_writer, map_rows, read_rows
 from dwid_tf.settings import required
 
 
@@ -28,6 +28,6 @@ def run(flags: Flags) -> None:
     gallery.samples()  # a mistyped path fails before the corpus is read
     recognizer = gallery.recognizer
     samples = [each for each in list_samples(flags.input, importer) if each.split != "test"]
-    hands = by_writer(read_specimens(recognizer, samples, importer))
+    hands = by_writer(map_rows(recognizer.specimens, read_rows(recognizer, samples, importer)))
     gallery.calibrate(recognizer, hands.values())
     print(f"{flags.gallery}: calibrated on {len(hands):,} writers")

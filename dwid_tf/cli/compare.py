@@ -11,7 +11,7 @@ from dwid_tf.cli.answers import print_answer
 from dwid_tf.cli.operands import read_all
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.formats.source import ReadOptions
-from dwid_tf.recognition.recognizer import load_recognizer
+from dwid_tf.recognition.loading import load_recognizer
 from dwid_tf.settings import Settings
 
 OPERANDS = "a questioned file, then one or more known ones"

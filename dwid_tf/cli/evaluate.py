@@ -1,23 +1,25 @@
-"""Measure a model on the test rows of a manifest.
+"""Measure a model, or several side by side, on the test rows of a manifest.
 
 dwid evaluate --model=model --input=corpus.csv --output=report
+dwid evaluate --model=model --model=bundled --model=spdf --input=corpus.csv --output=report
 """
 
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dwid_tf.cli.options import false_accept_rate, model
+from dwid_tf.cli.options import false_accept_rate
 from dwid_tf.errors import DwidError
 from dwid_tf.evaluation.enrolled import evaluate_enrolled
-from dwid_tf.evaluation.report import FILES, write_report
+from dwid_tf.evaluation.outcome import Evaluation
 from dwid_tf.evaluation.trained import evaluate_trained
 from dwid_tf.ink.bulk import Importer, ImportOptions
 from dwid_tf.ink.corpus import list_samples
-from dwid_tf.ink.manifest import rows_of_split
+from dwid_tf.ink.manifest import Sample, rows_of_split
 from dwid_tf.methods.scoring import Scoring
 from dwid_tf.publishing import new_folder
 from dwid_tf.recognition.classifier import Classifier
-from dwid_tf.recognition.recognizer import NAMED_MODELS, load_recognizer
+from dwid_tf.recognition.loading import NAMED_MODELS, load_recognizer
 from dwid_tf.settings import Settings, required, setting
 
 
@@ -26,7 +28,9 @@ class Flags(Settings):
     input: Path = required("A manifest; or, for a trained model, a folder of ink to score all of.")
     output: Path = required("The folder for metrics.json, scores.csv and report.html.")
     overwrite: bool = setting(False, "Replace an earlier report there.")
-    model: Path | None = model()
+    model: tuple[Path, ...] = setting(
+        (Path("bundled"),), "A trained model's folder, bundled or spdf. Repeat it to compare."
+    )
     protocol: str | None = setting(
         None,
         "trained uses the model's own outputs, and is the default for one you trained; "
@@ -40,29 +44,37 @@ class Flags(Settings):
 
 
 def run(flags: Flags) -> None:
-    is_trained = flags.model and str(flags.model) not in NAMED_MODELS
-    protocol = flags.protocol or ("trained" if is_trained else "enrolled")
+    from dwid_tf.evaluation.report import FILES, write_report  # Matplotlib is slow to load
+
     with new_folder(flags.output, FILES, flags.overwrite) as draft:
+        for model in flags.model:
+            load_recognizer(model)  # a mistyped one fails before any work is done
         importer = Importer(flags.importing)
         samples = list_samples(flags.input, importer)
-        tests = rows_of_split(samples, flags.split)
-        if protocol == "trained":
-            evaluation = evaluate_trained(Classifier(flags.model, flags.scoring), tests, importer)
-            particular = asdict(flags.scoring)
-        elif tests[0].split is None:
-            raise DwidError(f"{flags.input} has no splits to enrol and test; see dwid manifest")
-        else:
-            recognizer, rate = load_recognizer(flags.model), flags.false_accept_rate
-            evaluation = evaluate_enrolled(
-                recognizer, rows_of_split(samples, "train"), tests, importer, rate
-            )
-            particular = {"false_accept_rate": rate}
-        settings = {"model": str(flags.model or "bundled"), "input": str(flags.input)}
-        write_report(
-            draft, evaluation, settings | {"protocol": protocol, "split": flags.split} | particular
-        )
+        evaluations = {
+            str(model): _evaluate(model, samples, importer.fork(), flags)
+            for model in dict.fromkeys(flags.model)
+        }
+        write_report(draft, evaluations, samples, importer)
 
-    print(f"{flags.output}: {evaluation.writers:,} writers")
-    for unit, figures in (("rows", evaluation.rows), ("documents", evaluation.documents)):
-        eer = f", EER {figures['eer']:.2%}" if "eer" in figures else ""
-        print(f"  {figures['count']:,} {unit}: top-1 {figures['top1']:.2%}{eer}")
+    for model, own in evaluations.items():
+        print(f"{flags.output}: {model}, {own.writers:,} writers")
+        for unit, figures in (("rows", own.rows), ("documents", own.documents)):
+            top1 = "{:.2%} ({:.2%} to {:.2%})".format(figures["top1"], *figures["top1_interval"])
+            print(f"  {figures['count']:,} {unit}: top-1 {top1}, EER {figures['eer']:.2%}")
+
+
+def _evaluate(
+    model: Path, samples: Sequence[Sample], importer: Importer, flags: Flags
+) -> Evaluation:
+    protocol = flags.protocol or ("enrolled" if str(model) in NAMED_MODELS else "trained")
+    tests = rows_of_split(samples, flags.split)
+    if protocol == "trained":
+        evaluation = evaluate_trained(Classifier(model, flags.scoring), tests, importer)
+    elif tests[0].split is None:
+        raise DwidError(f"{flags.input} has no splits to enrol and test; see dwid manifest")
+    else:
+        enrolments, rate = rows_of_split(samples, "train"), flags.false_accept_rate
+        evaluation = evaluate_enrolled(load_recognizer(model), enrolments, tests, importer, rate)
+    source = {"input": str(flags.input), "split": flags.split}
+    return replace(evaluation, settings=source | evaluation.settings)

@@ -11,7 +11,12 @@ from dwid_tf.errors import DwidError
 
 T = TypeVar("T")
 
-_DEFINERS = {bool: flags.DEFINE_bool, int: flags.DEFINE_integer, float: flags.DEFINE_float}
+_DEFINERS: dict[Any, Any] = {
+    bool: flags.DEFINE_bool,
+    int: flags.DEFINE_integer,
+    float: flags.DEFINE_float,
+    tuple[Path, ...]: flags.DEFINE_multi_string,
+}
 
 
 def parse(kind: type[T], arguments: list[str]) -> tuple[T, list[str]]:
@@ -76,6 +81,9 @@ def _gather(kind: type[T], values: flags.FlagValues) -> T:
 def _converted(name: str, value: Any, hint: Any) -> Any:
     if hint is Path:
         return Path(value).expanduser()
+    if hint == tuple[Path, ...]:  # repeated, or listed with commas that are no part of a name
+        names = (each for v in value for each in ([v] if Path(v).exists() else v.split(",")))
+        return tuple(Path(name).expanduser() for name in names)
     try:
         return tuple(map(get_args(hint)[0], value)) if get_origin(hint) is tuple else value
     except ValueError as error:

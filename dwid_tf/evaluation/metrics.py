@@ -3,17 +3,43 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dwid_tf.ink.ink import Floats
+from dwid_tf.ink.ink import Floats, Indices
+
+CONFIDENCE = 0.95
+_RESAMPLES = 2_000
+
+
+def rank_of(scores: Floats, writers: ArrayLike) -> Indices:
+    """Each query's writer's place among its (..., writers) scores, from 1. Ties count against."""
+    own = np.take_along_axis(scores, np.asarray(writers)[..., None], axis=-1)
+    return np.count_nonzero(scores >= own, axis=-1)
 
 
 def top_k(ranks: ArrayLike, k: int) -> float:
-    """The share of queries whose true writer has one of the first k places, counted from 1."""
+    """The share of queries whose true writer has one of the first k places."""
     return float(np.mean(np.asarray(ranks) <= k))
 
 
-def rank_of(scores: Floats, writer: int) -> int:
-    """A writer's place among (writers,) scores, from 1. Ties count against them."""
-    return int(np.count_nonzero(scores >= scores[writer]))
+def bootstrap_interval(values: ArrayLike, writers: ArrayLike) -> tuple[float, float]:
+    """The 95% percentile interval of the queries' mean value.
+
+    Writers are drawn with all their queries, since one person's queries fail together.
+    """
+    _, writer = np.unique(writers, return_inverse=True)
+    sums, counts = np.bincount(writer, np.asarray(values, float)), np.bincount(writer)
+    draw = np.random.default_rng(0)
+    resamples = (draw.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
+    means = [sums[chosen].sum() / counts[chosen].sum() for chosen in resamples]
+    low, high = np.quantile(means, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    return float(low), float(high)
+
+
+def false_reject_rates(genuine: ArrayLike, impostor: ArrayLike, rates: ArrayLike) -> Floats:
+    """The DET curve: the least share of genuine scores lost, at each false-accept rate or less."""
+    genuine, highest_first = np.sort(genuine), np.sort(impostor)[::-1]
+    allowed = (np.asarray(rates) * len(highest_first) + 1e-9).astype(int)
+    thresholds = np.append(highest_first, -np.inf)[allowed]
+    return np.searchsorted(genuine, thresholds, side="right") / len(genuine)
 
 
 def equal_error_rate(genuine: ArrayLike, impostor: ArrayLike) -> float:

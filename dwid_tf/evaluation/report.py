@@ -1,98 +1,165 @@
-"""The files that an evaluation leaves."""
+"""The files that an evaluation of one model or several leaves."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-from lxml import html
-from lxml.html import builder as tag
-
-from dwid_tf.evaluation.outcome import PLACES, Evaluation
+from dwid_tf.errors import DwidError
+from dwid_tf.evaluation import charts
+from dwid_tf.evaluation.outcome import Evaluation, Figures
+from dwid_tf.evaluation.page import Element, chart, drawing, page, share, table
+from dwid_tf.evaluation.tally import PLACES
+from dwid_tf.ink.bulk import Importer
+from dwid_tf.ink.manifest import Sample
 from dwid_tf.ink.tables import write_table
 from dwid_tf.publishing import as_json
+from dwid_tf.segmentation import segment
 
 FILES = _METRICS, _SCORES, _PAGE = "metrics.json", "scores.csv", "report.html"
 
-_CONFUSIONS = 10
-_VERIFICATION = (
-    ("eer", "Equal error rate", ".2%"),
-    ("cllr", "Cllr", ".3f"),
-    ("true_writers_called_same", "True writers called same", ".2%"),
-    ("true_writers_called_different", "True writers called different", ".2%"),
-    ("impostors_called_same", "Impostors called same", ".2%"),
-)
-_STYLE = """
-:root { color-scheme: light dark }
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 44rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; width: 100% }
-th, td { padding: .3rem .6rem; border-bottom: 1px solid #8886; text-align: right }
-th:first-child, td:first-child { text-align: left }
-"""
+Evaluations = Mapping[str, Evaluation]  # by model
+
+_CONFUSIONS = 6
+_VERIFICATION = {
+    "eer": ("Equal error rate", ".2%"),
+    "cllr": ("Cllr", ".3f"),
+    "true_writers_called_same": ("True writers called same", ".2%"),
+    "true_writers_called_different": ("True writers called different", ".2%"),
+    "impostors_called_same": ("Impostors called same", ".2%"),
+}
+_INTERVALS = "Percentages, with 95% intervals from a bootstrap over writers."
+_OPEN_SET = "Half of the writers are enrolled, and the others are strangers."
+_FLATTERED = " Under the trained protocol the network knows them all, which flatters it."
 
 
-def write_report(folder: Path, evaluation: Evaluation, settings: dict[str, Any]) -> None:
-    """Write `FILES`. The settings say how the figures were reached."""
-    (folder / _METRICS).write_bytes(as_json(evaluation.metrics() | settings))
-    rows = [
-        (str(row.path), row.part, row.document, row.writer, answer.named, answer.score, answer.rank)
-        for answer in evaluation.answers
-        for row in [answer.sample]
-    ]
-    write_table(
-        folder / _SCORES, ("file", "part", "document", "writer", "named", "score", "rank"), rows
+def write_report(
+    folder: Path, evaluations: Evaluations, corpus: Sequence[Sample], importer: Importer
+) -> None:
+    """Write `FILES`. The corpus supplies the ink of confused writers."""
+    each = [{"model": name} | own.metrics() for name, own in evaluations.items()]
+    (folder / _METRICS).write_bytes(as_json(each[0] | ({"models": each} if each[1:] else {})))
+    header = ("model", "file", "part", "document", "writer", "named", "score", "rank")
+    rows = (
+        (name, str(sample.path), sample.part, sample.document, sample.writer, *answer)
+        for name, own in evaluations.items()
+        for sample, *answer in own.answers
     )
-    page = html.tostring(_page(evaluation, settings), doctype="<!doctype html>", encoding="utf-8")
-    (folder / _PAGE).write_bytes(page)
+    write_table(folder / _SCORES, header, rows)
+    content = page(
+        "Writer identification",
+        _accuracy(evaluations),
+        *_curves(evaluations),
+        *_decisions(evaluations),
+        *(_confusions(name, own, corpus, importer) for name, own in evaluations.items()),
+        *_provenance(evaluations),
+    )
+    (folder / _PAGE).write_bytes(content)
 
 
-def _page(evaluation: Evaluation, settings: dict[str, Any]) -> html.HtmlElement:
-    units = {"Rows": evaluation.rows, "Documents": evaluation.documents}
-    accuracy = [
-        (unit, f"{figures['count']:,}", *(f"{figures[f'top{k}']:.2%}" for k in PLACES))
-        for unit, figures in units.items()
+def _units(evaluations: Evaluations) -> dict[str, dict[str, Figures]]:
+    """Each model's figures for rows, and for documents unless those are the same."""
+    units = {"Rows": {name: own.rows for name, own in evaluations.items()}}
+    if any(own.documents["count"] < own.rows["count"] for own in evaluations.values()):
+        units["Documents"] = {name: own.documents for name, own in evaluations.items()}
+    return units
+
+
+def _each(evaluations: Evaluations) -> Iterator[tuple[str, str, Figures]]:
+    for unit, models in _units(evaluations).items():
+        yield from ((name, unit, figures) for name, figures in models.items())
+
+
+def _accuracy(evaluations: Evaluations) -> list[Element]:
+    rows = [
+        (name, f"{figures['count']:,} {unit.lower()}", f"{evaluations[name].writers:,}")
+        + tuple(share(figures[f"top{k}"], figures[f"top{k}_interval"]) for k in PLACES)
+        for name, unit, figures in _each(evaluations)
     ]
+    header = ("Model", "Queries", "Writers", *(f"Top-{k}" for k in PLACES))
+    return table("Accuracy", header, rows, _INTERVALS)
+
+
+def _curves(evaluations: Evaluations) -> Iterator[list[Element]]:
+    def curves(points: Callable[[Figures], tuple]) -> dict[str, charts.Curves]:
+        return {
+            unit: {name: points(figures) for name, figures in models.items()}
+            for unit, models in _units(evaluations).items()
+        }
+
+    cmc = curves(lambda figures: (range(1, len(figures["cmc"]) + 1), figures["cmc"]))
+    yield chart("Cumulative match (CMC)", charts.panels(cmc, "Rank", "Found"))
+    amounts = {n: tuple(own.documents["by_amount"].values()) for n, own in evaluations.items()}
+    yield chart(
+        "Accuracy against the amount of ink",
+        charts.panels({"Documents": amounts}, "Opening lines, on average", "Top-1"),
+    )
+    det = curves(lambda figures: tuple(figures["det"].values()))
+    yield chart(
+        "Verification errors (DET)",
+        charts.panels(det, "False accepts, %", "False rejects", charts.normal_deviates),
+        "Where a curve leaves the bottom of its panel, no true writer is rejected.",
+    )
+    open_set = curves(lambda figures: tuple(figures["open_set_curve"].values()))
+    is_flattered = any(own.settings["protocol"] == "trained" for own in evaluations.values())
+    yield chart(
+        "Open-set identification",
+        charts.panels(open_set, "Strangers accepted, %", "Named rightly", charts.logarithmic),
+        _OPEN_SET + _FLATTERED * is_flattered,
+    )
+
+
+def _decisions(evaluations: Evaluations) -> Iterator[list[Element]]:
+    shown = {
+        key: column
+        for key, column in _VERIFICATION.items()
+        if any(key in own.rows for own in evaluations.values())
+    }
     verification = [
-        (label, *(format(figures[name], style) for figures in units.values()))
-        for name, label, style in _VERIFICATION
-        if name in evaluation.rows
+        (
+            name,
+            unit,
+            *(format(own[k], style) if k in own else "" for k, (_, style) in shown.items()),
+        )
+        for name, unit, own in _each(evaluations)
     ]
+    yield table("Verification", ("Model", "", *(name for name, _ in shown.values())), verification)
     open_set = [
-        (unit, each["enrolled"], f"{each['named']:.2%}", f"{each['strangers_accepted']:.2%}")
-        for unit, figures in units.items()
+        (name, unit, each["enrolled"], f"{each['named']:.2%}", f"{each['strangers_accepted']:.2%}")
+        for name, unit, figures in _each(evaluations)
         for each in figures.get("open_set", ())
     ]
-    mistakes = Counter(
-        (answer.sample.writer, answer.named or "(no writing)")
-        for answer in evaluation.answers
-        if answer.rank > 1
-    )
-    confused = [(*pair, count) for pair, count in mistakes.most_common(_CONFUSIONS)]
-    title = f"Identification among {evaluation.writers:,} writers"
-    return tag.HTML(
-        tag.HEAD(
-            tag.META(charset="utf-8"),
-            tag.META(name="viewport", content="width=device-width"),
-            tag.TITLE(title),
-            tag.STYLE(_STYLE),
-        ),
-        tag.BODY(
-            tag.H1(title),
-            *_section("Accuracy", ("", "Count", "Top-1", "Top-5", "Top-10"), accuracy),
-            *_section("Verification", ("", *units), verification),
-            *_section("Open set", ("", "Enrolled", "Named", "Strangers accepted"), open_set),
-            *_section("Most confused", ("Writer", "Taken for", "Rows"), confused),
-            *_section("Left out", ("Reason",), [(reason,) for reason in evaluation.left_out]),
-            *_section("Settings", ("Name", "Value"), list(settings.items())),
-        ),
-        lang="en",
-    )
+    header = ("Model", "", "Enrolled", "Named", "Strangers accepted")
+    yield table("Open set, at the gallery's own threshold", header, open_set)
 
 
-def _section(title: str, header: Iterable[str], rows: Sequence[Iterable[object]]) -> list[Any]:
-    body = [tag.TR(*(tag.TD(_printable(cell)) for cell in row)) for row in rows]
-    return [tag.H2(title), tag.TABLE(tag.TR(*map(tag.TH, header)), *body)] if rows else []
+def _confusions(
+    name: str, evaluation: Evaluation, corpus: Sequence[Sample], importer: Importer
+) -> list[Element]:
+    wrong = [a for a in evaluation.answers if a.named not in (None, a.sample.writer)]
+    counts = Counter((answer.sample.writer, answer.named) for answer in wrong)
+    mistaken = {(answer.sample.writer, answer.named): answer.sample for answer in wrong}
+    # Later entries win: train rows if there are any, and else rows that are known to be readable.
+    usual = {answer.sample.writer: answer.sample for answer in evaluation.answers}
+    usual |= {sample.writer: sample for sample in corpus if sample.split == "train"}
+
+    def ink_of(sample: Sample | None) -> list[Element]:
+        try:
+            read = importer.read_samples([sample] if sample else [], segment)
+            lines = [line for _, documents in read for each in documents for line in each]
+        except DwidError:  # train rows need not be at hand to evaluate a trained model
+            return []
+        return [drawing(max(lines, key=lambda line: line.letters).ink)] if lines else []
+
+    rows = [
+        (count, [pair[0], *ink_of(mistaken[pair])], [pair[1], *ink_of(usual.get(str(pair[1])))])
+        for pair, count in counts.most_common(_CONFUSIONS)
+    ]
+    return table(f"Most confused by {name}", ("Rows", "Writer", "Taken for"), rows)
 
 
-def _printable(cell: object) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in str(cell))
+def _provenance(evaluations: Evaluations) -> Iterator[list[Element]]:
+    reasons = dict.fromkeys(reason for own in evaluations.values() for reason in own.left_out)
+    yield table("Left out", ("Reason",), [(reason,) for reason in reasons])
+    names = dict.fromkeys(name for own in evaluations.values() for name in own.settings)
+    rows = [(name, *(own.settings.get(name, "") for own in evaluations.values())) for name in names]
+    yield table("Settings", ("", *evaluations), rows)

@@ -1,36 +1,56 @@
 """The `trained` protocol: a model's own output layer names the writers of the test rows."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 
-from dwid_tf.evaluation.metrics import rank_of
-from dwid_tf.evaluation.outcome import Answer, Evaluation, of_known_writers, rank_figures
+import numpy as np
+
+from dwid_tf.evaluation.leakage import SeenInk
+from dwid_tf.evaluation.outcome import Evaluation
+from dwid_tf.evaluation.questioning import Questioning, by_document, of_known_writers
+from dwid_tf.evaluation.tally import OpenSetTally
 from dwid_tf.ink.bulk import Importer
 from dwid_tf.ink.ink import Floats
 from dwid_tf.ink.manifest import Sample
 from dwid_tf.recognition.classifier import Classifier
-from dwid_tf.recognition.labelled import read_lines
+from dwid_tf.recognition.labelled import map_rows, read_rows
+
+_OPEN_SET_DRAWS = 4
 
 
 def evaluate_trained(
     classifier: Classifier, tests: Sequence[Sample], importer: Importer
 ) -> Evaluation:
     """Rank the model's writers for each row, and for each document."""
-    number_of = {writer: number for number, writer in enumerate(classifier.writers)}
-    tests = of_known_writers(tests, number_of, importer, "that the model was trained on")
-    rows, lines = read_lines(classifier.recognizer, tests, importer)
+    writers, recognizer = classifier.writers, classifier.recognizer
+    questioning = Questioning(writers, lambda pooled: pooled.mean)
+    tests = of_known_writers(tests, set(writers), importer, "that the model was trained on")
+    rows = SeenInk(recognizer.folder).testing(read_rows(recognizer, tests, importer))
 
-    waiting = Counter(sample.document_key for sample in tests)
-    pooled: dict[tuple[str, str], Floats] = {}
-    answers, document_ranks = [], []
-    for evidence, sample in zip(classifier.evidence(lines), rows, strict=True):
-        scores = evidence[:-1] / evidence[-1] if evidence[-1] else None
-        truth, key = number_of[sample.writer], sample.document_key
-        answers.append(Answer.of(sample, scores, truth, classifier.writers))
-        pooled[key] = pooled.get(key, 0) + evidence[:-1]
-        waiting[key] -= 1
-        if not waiting[key]:  # done with, so that memory does not grow with writers x documents
-            document_ranks.append(rank_of(pooled.pop(key), truth))
-    document_ranks += [rank_of(sums, number_of[writer]) for (writer, _), sums in pooled.items()]
-    figures = rank_figures([answer.rank for answer in answers]), rank_figures(document_ranks)
-    return Evaluation(len(number_of), answers, *figures, importer.left_out)
+    open_sets = _HalfHidden(len(writers)), _HalfHidden(len(writers))
+    for samples, parts in by_document(map_rows(classifier.scores, rows), tests):
+        *of_rows, of_document = questioning.ask(samples, parts)
+        truth = questioning.number_of[samples[0].writer]
+        for open_set, queries in zip(open_sets, (of_rows, [of_document]), strict=True):
+            open_set.add(queries, truth)
+    figures = questioning.figures()
+    for own, open_set in zip(figures, open_sets, strict=True):
+        own["open_set_curve"] = open_set.tally.curve()
+    settings = {"protocol": "trained"} | asdict(classifier.scoring)
+    return Evaluation(len(writers), questioning.answers, *figures, importer.left_out, settings)
+
+
+class _HalfHidden:
+    """An open set, by hiding half of the outputs. The network knows these strangers, though."""
+
+    def __init__(self, writers: int) -> None:
+        draw = np.random.default_rng(0)
+        self._halves = [draw.permutation(writers)[writers // 2 :] for _ in range(_OPEN_SET_DRAWS)]
+        self.tally = OpenSetTally()
+
+    def add(self, queries: Sequence[Floats | None], truth: int) -> None:
+        for scores in queries:
+            for half in self._halves:
+                # Less their mean, log-probabilities no longer tell what the hidden outputs took.
+                shown = None if scores is None else scores[half] - scores[half].mean()
+                self.tally.add(shown, half, truth)

@@ -1,5 +1,6 @@
 """Reading many files on all cores, with every bad one accounted for."""
 
+import copy
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -93,6 +94,12 @@ class Importer:
                     yield sample, [documents[sample.part]]
                 else:
                     raise InkError(f"has no part {sample.part!r}", file=path)
+
+    def fork(self) -> "Importer":
+        """One that goes on from here with a list of its own, and repeats no note."""
+        other = copy.copy(self)
+        other.left_out = list(self.left_out)
+        return other
 
     def leave_out(self, reason: str) -> None:
         """Record and report a file that will not be used."""

@@ -18,7 +18,7 @@ class Method(Protocol):
         """(lines, size) templates, which lie close together for one writer."""
 
     def score(self, lines: Sequence[Line], scoring: Scoring) -> tuple[Floats, Floats]:
-        """(lines, writers) sums of scores for the writers it was trained on, and their weights."""
+        """(lines, writers) scores for the writers it was trained on, and their weights."""
 
 
 def load_method(files: ModelFiles) -> Method:

@@ -39,11 +39,11 @@ class LiteStrokeNet:
         return table / np.linalg.norm(table, axis=1, keepdims=True)
 
     def score(self, lines: Sequence[Line], scoring: Scoring) -> tuple[Floats, Floats]:
-        """(lines, writers) cosines, each weighted by the line's letters; and those weights."""
+        """(lines, writers) cosines, and each line's letters."""
         if scoring != Scoring():
             raise DwidError("--pooling and --passes apply to deepwriterid models only")
         embeddings, letters = self.embed(lines), np.array([line.letters for line in lines])
-        return embeddings @ self._writer_directions * letters[:, None], letters
+        return embeddings @ self._writer_directions, letters
 
     @cached_property
     def _writer_directions(self) -> Floats:

@@ -18,14 +18,16 @@ from dwid_tf.architecture import (
     channel_count,
     grid_side,
 )
-from dwid_tf.networks.sparse import Tensor, convolve_and_pool, dense_convolve_and_pool
+from dwid_tf.networks.compiling import Tensor
+from dwid_tf.networks.dense import convolve_images, convolve_patches, images
+from dwid_tf.networks.sparse import convolve_and_pool
 from dwid_tf.networks.stage import Stage
 
 _NO_DROPOUT = (0.0, 0.0, 0.0, 0.0)
 
 
 class SparseCNN(keras.Model):
-    """The paper's network, computed only where there is ink.
+    """The paper's network, computed only where there is ink unless its inputs ask otherwise.
 
     Args:
         dropout: on the inputs of the fifth convolution, the two FC layers and the output.
@@ -52,8 +54,8 @@ class SparseCNN(keras.Model):
             *zip(KERNELS, KERNELS, inputs, FILTERS, strict=False),
             *zip(widths, DENSE_UNITS, strict=False),
         ]
-        self.stages = [Stage(shape, normalize, name=f"stage{n}") for n, shape in enumerate(shapes)]
-        self.stages[0].input_basis = whitening
+        self.hidden = [Stage(shape, normalize, name=f"stage{n}") for n, shape in enumerate(shapes)]
+        self.hidden[0].input_basis = whitening
         self.dropout_rates, self.seeds = tuple(dropout), keras.random.SeedGenerator()
         # The share of those rates that is in force, which training may raise gradually.
         self.dropout_strength = self.add_weight((), "ones", trainable=False, name="strength")
@@ -62,20 +64,23 @@ class SparseCNN(keras.Model):
         self.built = True
 
     def call(self, inputs: dict[str, Any], training: bool = False) -> Tensor:
-        """(characters, writers) logits, from a batch's pixel `values` and its `routes`."""
+        """(characters, writers) logits, from what `network_inputs` makes for either path."""
         x = self._dropout(self.embed(inputs, training), self.dropout_rates[-1], training)
         return self.classifier(x)
 
     def embed(self, inputs: dict[str, Any], training: bool = False) -> Tensor:
         """(characters, 512) activations of the last hidden layer."""
-        x = self._sparse_layers(inputs["values"], inputs["routes"], training)
-        for stage, rate in zip(self.stages[SPARSE_LAYERS:], self.dropout_rates, strict=False):
+        if "routes" in inputs:
+            x = self._sparse_layers(inputs["values"], inputs["routes"], training)
+        else:
+            x = self._dense_layers(inputs, training)
+        for stage, rate in zip(self.hidden[SPARSE_LAYERS:], self.dropout_rates, strict=False):
             x = ops.cast(self._dropout(x, rate, training), self.precision)
             kernel = stage.kernel(self.precision)
             if len(stage.kernel_shape) == 2:
                 x, _ = stage.activate(ops.matmul(x, kernel), training)
             else:
-                pooled = dense_convolve_and_pool(x, kernel)
+                pooled = convolve_patches(x, kernel)
                 x, _ = stage.activate(ops.reshape(pooled, (-1, pooled.shape[-1])), training)
                 x = ops.reshape(x, (-1, math.prod(pooled.shape[1:])))
         return x
@@ -91,7 +96,7 @@ class SparseCNN(keras.Model):
         side = grid_side(SPARSE_LAYERS)
         characters = ops.shape(all_routes[-1].blocks)[0] // side**2
         differences, background = values, ops.zeros(values.shape[-1])
-        for number, (stage, routes) in enumerate(zip(self.stages, all_routes, strict=False), 1):
+        for number, (stage, routes) in enumerate(zip(self.hidden, all_routes, strict=False), 1):
             kernel = stage.kernel(self.precision)
             pooled = convolve_and_pool(ops.cast(differences, self.precision), kernel, routes)
             taps = math.prod(stage.kernel_shape[:2])
@@ -102,9 +107,18 @@ class SparseCNN(keras.Model):
         # The last table lists every site in order, so it is the dense tensor already.
         return ops.reshape(rows, (-1, side, side, rows.shape[-1]))
 
+    def _dense_layers(self, inputs: dict[str, Any], training: bool) -> Tensor:
+        values = ops.cast(inputs["values"], self.precision)
+        x = images(values, inputs["places"], inputs["characters"])
+        for stage in self.hidden[:SPARSE_LAYERS]:
+            pooled = convolve_images(ops.cast(x, self.precision), stage.kernel(self.precision))
+            rows, _ = stage.activate(ops.reshape(pooled, (-1, pooled.shape[-1])), training)
+            x = ops.reshape(rows, (-1, *pooled.shape[1:]))
+        return x
+
     def plain_weights(self) -> list[np.ndarray]:
         """Each layer's kernel and bias, as `dense_cnn` and `load_plain_weights` take them."""
-        hidden = [array for stage in self.stages for array in stage.folded()]
+        hidden = [array for stage in self.hidden for array in stage.folded()]
         return hidden + self.classifier.get_weights()
 
 

@@ -8,14 +8,12 @@ reaches stays zero, which is exactly the background. So does a row that only pad
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import keras
 from keras import ops
 
 from dwid_tf.architecture import POOL
-
-Tensor = Any  # of whichever backend Keras runs on
+from dwid_tf.networks.compiling import Tensor, fused
 
 
 class Routes(NamedTuple):
@@ -51,41 +49,9 @@ def convolve_and_pool(differences: Tensor, kernel: Tensor, routes: Routes) -> Te
     return ops.reshape(ops.max_pool(corners, POOL), (-1, filters))
 
 
-def dense_convolve_and_pool(x: Tensor, kernel: Tensor) -> Tensor:
-    """The same for small (characters, side, side, inputs) grids with no background to skip.
-
-    At this size one matrix product is quicker than a convolution.
-    """
-    side, inputs = x.shape[1], x.shape[3]
-    size, filters = kernel.shape[0], kernel.shape[3]
-    out = side - size + 1
-    patches = ops.reshape(_patches(x, size), (-1, size * size * inputs))
-    sums = ops.matmul(patches, ops.reshape(kernel, (-1, filters)))
-    return ops.max_pool(ops.reshape(sums, (-1, out, out, filters)), POOL)
-
-
-def fused(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile with XLA under TensorFlow, whose own scatters are four times slower.
-
-    Matrix products stay outside, because oneDNN's are quicker than XLA's.
-    """
-    if keras.backend.backend() != "tensorflow":
-        return function
-    import tensorflow as tf
-
-    return tf.function(function, jit_compile=True, autograph=False)
-
-
 @fused
 def _scatter(products: Tensor, routes: Routes) -> Tensor:
     return ops.segment_sum(products, routes.targets, ops.shape(routes.blocks)[0] * POOL**2)
-
-
-@fused
-def _patches(x: Tensor, size: int) -> Tensor:
-    out = x.shape[1] - size + 1
-    taps = [x[:, r : r + out, c : c + out] for r in range(size) for c in range(size)]
-    return ops.concatenate(taps, axis=3)
 
 
 @fused

@@ -8,10 +8,10 @@ import keras
 import numpy as np
 from keras import ops
 
-from dwid_tf.networks.sparse import Tensor
+from dwid_tf.networks.compiling import Tensor
 
 _EPSILON = 1e-5
-_MOMENTUM = 0.95
+MOMENTUM = 0.95
 
 
 class Stage(keras.layers.Layer):
@@ -57,20 +57,24 @@ class Stage(keras.layers.Layer):
             count = ops.cast(ops.shape(rows)[0] if sites is None else sites, "float32")
             mean = ops.sum(rows, axis=0) / count
             variance = ops.relu(ops.sum(ops.square(rows), axis=0) / count - ops.square(mean))
-            self.mean.assign(_MOMENTUM * self.mean + (1 - _MOMENTUM) * (mean + background))
-            self.variance.assign(_MOMENTUM * self.variance + (1 - _MOMENTUM) * variance)
+            self.mean.assign(MOMENTUM * self.mean + (1 - MOMENTUM) * (mean + background))
+            self.variance.assign(MOMENTUM * self.variance + (1 - MOMENTUM) * variance)
         else:
             mean, variance = self.mean - background, self.variance
         scale = ops.rsqrt(variance + _EPSILON)
         shift = self.bias - mean * scale
         return self._nonlinearity(rows * scale + shift), self._nonlinearity(shift)
 
+    def deviations(self) -> np.ndarray:
+        """(units,) what normalisation divides by, outside training."""
+        return np.sqrt(self.variance.numpy() + _EPSILON)
+
     def folded(self) -> list[np.ndarray]:
         """The kernel and bias of a layer that does the same without normalisation."""
         kernel, bias = ops.convert_to_numpy(self.kernel()), self.bias.numpy()
         if not self.normalize:
             return [kernel, bias]
-        scale = 1 / np.sqrt(self.variance.numpy() + _EPSILON)
+        scale = 1 / self.deviations()
         return [kernel * scale, bias - self.mean.numpy() * scale]
 
 

@@ -4,7 +4,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from dwid_tf.networks.sparse import Tensor, fused
+from dwid_tf.networks.compiling import Tensor, fused
 from dwid_tf.networks.stage import Stage
 from dwid_tf.networks.trajectory import Window, feature_count, window_features
 
@@ -32,13 +32,11 @@ class StrokeNet(keras.Model):
         super().__init__(name="strokenet")
         self.precision = precision
         self._window = fused(lambda points: window_features(points, dynamics))
-        self.stages, inputs = [], feature_count(dynamics)
+        self.hidden, inputs = [], feature_count(dynamics)
         for number, (width, _, filters) in enumerate(_CONVOLUTIONS):
-            self.stages.append(Stage((width, inputs, filters), normalize, name=f"stage{number}"))
+            self.hidden.append(Stage((width, inputs, filters), normalize, name=f"stage{number}"))
             inputs = filters
-        self.projection = Stage(
-            (2 * inputs, EMBEDDING), normalize, rectify=False, name="projection"
-        )
+        self.hidden.append(Stage((2 * inputs, EMBEDDING), normalize, False, name="projection"))
         self.classifier = keras.layers.Dense(writers, use_bias=False, name="classifier")
         self.classifier.build((None, EMBEDDING))
         self.built = True
@@ -51,17 +49,18 @@ class StrokeNet(keras.Model):
     def embed(self, window: Window, training: bool = False) -> Tensor:
         """(windows, EMBEDDING), from the mean and deviation of each filter along the ink."""
         x, present = window.features, window.present
-        for stage, (_, stride, filters) in zip(self.stages, _CONVOLUTIONS, strict=True):
+        *stages, projection = self.hidden
+        for stage, (_, stride, filters) in zip(stages, _CONVOLUTIONS, strict=True):
             x = ops.conv(ops.cast(x, self.precision), stage.kernel(self.precision), stride, "same")
             rows, _ = stage.activate(ops.reshape(x, (-1, filters)), training)
             x, present = ops.reshape(rows, (-1, *x.shape[1:])), present[:, ::stride]
         weights = ops.transpose(present / (ops.sum(present, 1, True) + 1e-4), (0, 2, 1))
         mean, square = ops.matmul(weights, x)[:, 0], ops.matmul(weights, ops.square(x))[:, 0]
         deviation = ops.sqrt(ops.relu(square - ops.square(mean)) + 1e-3)
-        pooled = ops.matmul(ops.concatenate([mean, deviation], axis=1), self.projection.kernel())
-        return self.projection.activate(pooled, training)[0]
+        pooled = ops.matmul(ops.concatenate([mean, deviation], axis=1), projection.kernel())
+        return projection.activate(pooled, training)[0]
 
     def plain_weights(self) -> list[np.ndarray]:
         """Each layer's kernel and bias without normalisation, then the writers' embeddings."""
-        hidden = [array for stage in (*self.stages, self.projection) for array in stage.folded()]
+        hidden = [array for stage in self.hidden for array in stage.folded()]
         return hidden + self.classifier.get_weights()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from keras import ops
 
-from dwid_tf.networks.sparse import Tensor
+from dwid_tf.networks.compiling import Tensor
 
 SAMPLES = 128
 _SPACING = 1 / 6  # in stroke heights, as all lengths here are

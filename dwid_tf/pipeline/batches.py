@@ -1,5 +1,6 @@
 """From serialised lines to the network's batches: one path for training and recognition."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,6 +23,7 @@ _OPEN_SHARDS = 4
 _SCALE_SAMPLE = 1_000
 _WHITENING_FLOOR = 1e-3
 _PREFETCHED = 2
+PARALLEL_BATCHES = max((os.cpu_count() or 1) // 2, 1)  # which keep their order
 
 
 class Batch(NamedTuple):
@@ -32,18 +34,35 @@ class Batch(NamedTuple):
     document: tf.Tensor
 
 
-def shuffled_lines(shards: Sequence[str], seed: int, epoch: tf.Tensor) -> tf.data.Dataset:
-    """Every record once, in an order that the seed and the epoch decide."""
+class Share(NamedTuple):
+    """One worker's part of the training data."""
+
+    worker: int = 0
+    workers: int = 1
+
+    def own_seed(self, seed: int) -> int:
+        """For draws that the workers should not have in common."""
+        return seed + self.worker * 2**31
+
+
+def shuffled_lines(
+    shards: Sequence[str], seed: int, epoch: tf.Tensor, share: Share = Share()
+) -> tf.data.Dataset:
+    """Every record once over all the workers, in an order that the seed and the epoch decide.
+
+    They share out records, not files, of which there may be too few.
+    """
     key = tf.stack([tf.constant(seed, tf.int64), -1 - epoch])
     files = tf.random.experimental.stateless_shuffle(tf.constant(shards), key)
     lines = tf.data.Dataset.from_tensor_slices(files).interleave(
         tf.data.TFRecordDataset, _OPEN_SHARDS
     )
+    lines = lines.shard(share.workers, share.worker)
     return lines.shuffle(_SHUFFLED_LINES, seed, reshuffle_each_iteration=False)
 
 
 def training_characters(
-    shards: Sequence[str], per_epoch: int, seed: int, start: int = 0
+    shards: Sequence[str], per_epoch: int, seed: int, start: int = 0, share: Share = Share()
 ) -> tf.data.Dataset:
     """All characters, shuffled afresh for each of endless epochs, from the `start`-th on.
 
@@ -52,11 +71,11 @@ def training_characters(
 
     # Each epoch stands alone, so a resumed run need not replay the ones before it.
     def epoch(number: tf.Tensor) -> tf.data.Dataset:
-        characters = shuffled_lines(shards, seed, number).flat_map(characters_of)
+        characters = shuffled_lines(shards, seed, number, share).flat_map(characters_of)
         return characters.shuffle(_SHUFFLED_CHARACTERS, seed, reshuffle_each_iteration=False)
 
     first_epoch, used = divmod(start, per_epoch)
-    return tf.data.Dataset.counter(first_epoch).flat_map(epoch).skip(used)
+    return tf.data.Dataset.counter(first_epoch).flat_map(epoch).skip(used // share.workers)
 
 
 class BatchMaker:
@@ -71,20 +90,24 @@ class BatchMaker:
         channel_scales: Sequence[float],
         augmentation: Augmentation | None = None,
         seed: int = 0,
+        path: str = "sparse",
     ) -> None:
         self._level = len(channel_scales).bit_length() - 1
         self._factors = 1 / np.array(channel_scales, np.float32)
-        self._augmentation, self._seed = augmentation, seed
+        self._augmentation, self._seed, self._path = augmentation, seed, path
         self._prepare = tf.function(self._batch, autograph=False)
         indices, labels = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None], tf.int64)
         values = tf.TensorSpec([None, len(channel_scales)])
         routes = (Routes(indices, indices),) * SPARSE_LAYERS
-        self.spec = Batch({"values": values, "routes": routes}, labels, labels)
+        placing = (
+            {"places": indices, "characters": indices} if path == "dense" else {"routes": routes}
+        )
+        self.spec = Batch({"values": values} | placing, labels, labels)
 
     def batches(self, characters: tf.data.Dataset, size: int, first: int = 0) -> tf.data.Dataset:
         """Batches numbered from `first`. A batch's number and the seed key all its draws."""
         numbered = characters.padded_batch(size).enumerate(first)
-        return numbered.map(self._prepare).prefetch(_PREFETCHED)
+        return numbered.map(self._prepare, PARALLEL_BATCHES).prefetch(_PREFETCHED)
 
     def _batch(self, number: tf.Tensor, characters: Characters) -> Batch:
         characters = fit_to_box(characters)
@@ -92,7 +115,8 @@ class BatchMaker:
             key = tf.stack([tf.constant(self._seed, tf.int64), number])
             characters = augment(characters, self._augmentation, key)
         sites, values = signature_maps(characters, self._level)
-        inputs = network_inputs(Maps(sites, values * self._factors), tf.size(characters.writer))
+        maps = Maps(sites, values * self._factors)
+        inputs = network_inputs(maps, tf.size(characters.writer), self._path)
         return Batch(inputs, characters.writer, characters.document)
 
 

@@ -5,9 +5,9 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
+import numpy as np
 import tensorflow as tf
 
 from dwid_tf.errors import DwidError
@@ -18,8 +18,8 @@ from dwid_tf.ink.manifest import SPLITS, Sample
 from dwid_tf.ink.splits import with_validation_split
 from dwid_tf.pipeline.schema import Labels, encode
 from dwid_tf.publishing import new_folder
-from dwid_tf.records import BuildOptions, Records, Split, describe_shard
-from dwid_tf.segmentation import Line, segment
+from dwid_tf.records import FINGERPRINTS, BuildOptions, Records, Split, describe_shard
+from dwid_tf.segmentation import Line
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +28,8 @@ def build_records(
     corpus: Path, output: Path, options: BuildOptions = BuildOptions(), overwrite: bool = False
 ) -> Records:
     """Segment a manifest's or a folder's ink on all cores, and publish the records at once."""
-    with new_folder(output, (Records.FILE, "*.tfrecord"), overwrite) as draft, ExitStack() as files:
+    owned = (Records.FILE, FINGERPRINTS, "*.tfrecord")
+    with new_folder(output, owned, overwrite) as draft, ExitStack() as files:
         importer = Importer(options.importing)
         samples = list_samples(corpus, importer)
         samples = with_validation_split(samples, options.validation_share, options.seed)
@@ -36,12 +37,14 @@ def build_records(
         random.Random(options.seed).shuffle(samples)
         labels = _Numbering(samples)
         writers = {name: _SplitWriter(draft, name, options.shards, files) for name in SPLITS}
-        cut = partial(segment, settings=options.segmentation)
-        for sample, documents in importer.read_samples(samples, cut):
-            if not any(documents):
+        trained_on = bytearray()
+        for sample, documents in importer.read_samples(samples, options.cut):
+            if not any(lines for lines, _ in documents):
                 importer.leave_out(f"{sample.path}: it holds only dots")
-            for lines in documents:
+            for lines, strokes in documents:
                 writers[str(sample.split)].write(lines, labels.of(sample))
+                if sample.split == "train":
+                    trained_on += strokes
         files.close()
 
         if not writers["train"].lines:
@@ -60,6 +63,7 @@ def build_records(
             left_out=tuple(importer.left_out),
         )
         records.save(draft)
+        np.savez(draft / FINGERPRINTS, np.unique(np.frombuffer(trained_on, "<u8")))
     return records
 
 

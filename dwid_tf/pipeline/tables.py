@@ -16,11 +16,16 @@ _SIZES_PER_DOUBLING = 8
 _MIN_SIZE_STEP = 128
 
 
-def network_inputs(maps: Maps, characters: tf.Tensor) -> dict[str, Any]:
-    """The table of pixel `values`, and each sparse layer's `routes`, for a batch of this size."""
+def network_inputs(maps: Maps, characters: tf.Tensor, path: str = "sparse") -> dict[str, Any]:
+    """For a batch of this size: the table of pixel `values`, and what the path needs to place them.
+
+    That is each sparse layer's `routes`, or the pixels' `places` and a row for all `characters`.
+    """
     character, row, column = tf.unstack(maps.sites, axis=1)
     places = _padded((character * GRID + row) * GRID + column)
     values = tf.pad(maps.values, [[0, tf.size(places) - tf.size(row)], [0, 0]])
+    if path == "dense":
+        return {"values": values, "places": places, "characters": tf.zeros([characters], tf.int32)}
 
     all_routes = []
     for layer, kernel in enumerate(KERNELS[:SPARSE_LAYERS]):

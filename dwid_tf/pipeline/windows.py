@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from dwid_tf.architecture import WINDOW_POINTS
-from dwid_tf.pipeline.batches import Batch, shuffled_lines
+from dwid_tf.pipeline.batches import PARALLEL_BATCHES, Batch, Share, shuffled_lines
 from dwid_tf.pipeline.schema import decode
 
 _WINDOWS_PER_EPOCH = 200_000
@@ -31,7 +31,12 @@ def window_rates(characters: Sequence[int]) -> np.ndarray:
 
 
 def training_windows(
-    shards: Sequence[str], rates: np.ndarray, dynamics: tuple[str, ...], seed: int, start: int = 0
+    shards: Sequence[str],
+    rates: np.ndarray,
+    dynamics: tuple[str, ...],
+    seed: int,
+    start: int = 0,
+    share: Share = Share(),
 ) -> tf.data.Dataset:
     """Endless single windows, from the `start`-th on. Their order depends on the seed alone."""
 
@@ -50,14 +55,14 @@ def training_windows(
         return _windows_from(firsts, points, line)
 
     def epoch(number: tf.Tensor) -> tf.data.Dataset:
-        lines = shuffled_lines(shards, seed, number).repeat().enumerate()
+        lines = shuffled_lines(shards, seed, number, share).repeat().enumerate()
         windows = lines.flat_map(
             lambda n, record: windows_of(tf.stack([number * 2**32 + seed, n]), record)
         )
         shuffled = windows.shuffle(_SHUFFLED_WINDOWS, seed, reshuffle_each_iteration=False)
         return shuffled.take(_WINDOWS_PER_EPOCH)
 
-    first_epoch, used = divmod(start, _WINDOWS_PER_EPOCH)
+    first_epoch, used = divmod(start // share.workers, _WINDOWS_PER_EPOCH)
     return tf.data.Dataset.counter(first_epoch).flat_map(epoch).skip(used)
 
 
@@ -107,7 +112,8 @@ def window_batches(
         key = tf.stack([tf.constant(seed, tf.int64), number])
         return batch._replace(inputs=augment(batch.inputs, key))
 
-    return windows.batch(size, drop_remainder=True).enumerate(first).map(prepare).prefetch(2)
+    numbered = windows.batch(size, drop_remainder=True).enumerate(first)
+    return numbered.map(prepare, PARALLEL_BATCHES).prefetch(2)
 
 
 def vary_devices(points: tf.Tensor, seed: tf.Tensor) -> tf.Tensor:

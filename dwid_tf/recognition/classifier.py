@@ -7,10 +7,12 @@ import numpy as np
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.ink import Floats
 from dwid_tf.methods.scoring import Scoring
-from dwid_tf.recognition.recognizer import Inks, ModelPath, NetworkRecognizer, load_recognizer
+from dwid_tf.recognition.loading import ModelPath, load_recognizer
+from dwid_tf.recognition.network_recognizer import NetworkRecognizer
+from dwid_tf.recognition.recognizer import Inks
 from dwid_tf.recognition.results import Candidate, Identification
-from dwid_tf.recognition.screening import objection
-from dwid_tf.recognition.templates import in_batches
+from dwid_tf.recognition.screening import Screening
+from dwid_tf.recognition.templates import Templates, in_batches
 from dwid_tf.segmentation import Line
 
 
@@ -27,24 +29,23 @@ class Classifier:
                 f"{model or 'the bundled model'} has no writers of its own: enrol some in a "
                 "gallery, or name a model that you trained"
             )
-        self.recognizer, self._scoring = recognizer, scoring
+        self.recognizer, self.scoring = recognizer, scoring
         self.writers = recognizer.files.description.writers
 
     def identify(self, ink: Inks, top: int = 5) -> Identification:
         """Rank the writers for all of this ink together."""
         lines = self.recognizer.lines(ink)
-        if reason := objection(lines):
+        if reason := Screening.of(lines).objection:
             return Identification(None, reason)
-        (evidence,) = self.evidence([lines])
-        scores = evidence[:-1] / evidence[-1]
+        scores = next(self.scores([lines])).mean
         best = np.argsort(-scores, kind="stable")[: max(top, 1)]
         ranking = tuple(Candidate(self.writers[number], float(scores[number])) for number in best)
         return Identification(ranking[0].writer, None, ranking)
 
-    def evidence(self, documents: Iterable[Sequence[Line]]) -> Iterator[Floats]:
-        """For each document, each writer's sum of scores and then their weight. These add up."""
+    def scores(self, documents: Iterable[Sequence[Line]]) -> Iterator[Templates]:
+        """For each document, its lines' scores for every writer, and their weights."""
 
         def score(lines: Sequence[Line]) -> Floats:
-            return np.column_stack(self.recognizer.method.score(lines, self._scoring))
+            return np.column_stack(self.recognizer.method.score(lines, self.scoring))
 
-        return (rows.sum(axis=0) for _, rows in in_batches(score, documents))
+        return (Templates(rows[:, :-1], rows[:, -1]) for _, rows in in_batches(score, documents))

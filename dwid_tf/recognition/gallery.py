@@ -12,14 +12,8 @@ from dwid_tf.errors import DwidError, InkError
 from dwid_tf.ink.ink import Ink
 from dwid_tf.recognition import decisions
 from dwid_tf.recognition.decisions import DEFAULT_RATE, Matcher
-from dwid_tf.recognition.recognizer import (
-    Inks,
-    ModelPath,
-    Recognizer,
-    as_list,
-    load_recognizer,
-    recognizer_of,
-)
+from dwid_tf.recognition.loading import ModelPath, load_recognizer, recognizer_of
+from dwid_tf.recognition.recognizer import Inks, Recognizer, as_list
 from dwid_tf.recognition.results import Identification, Verification
 from dwid_tf.recognition.screening import MIN_SIGNATURE_LETTERS
 from dwid_tf.recognition.store import EnrolledSample, NoGalleryError, Store, transaction

@@ -1,9 +1,10 @@
-"""A corpus's ink, as specimens."""
+"""A corpus's ink, as lines and as writers' templates."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, tee
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from dwid_tf.ink.bulk import Importer
 from dwid_tf.ink.manifest import Sample
@@ -11,22 +12,37 @@ from dwid_tf.recognition.recognizer import Recognizer
 from dwid_tf.recognition.templates import Hand, Specimen, Templates
 from dwid_tf.segmentation import Line, segment
 
+T = TypeVar("T")
 
-def read_lines(
+
+class Row(NamedTuple):
+    """A row of a manifest, with its ink cut up."""
+
+    sample: Sample
+    lines: list[Line]
+
+
+def read_rows(
     recognizer: Recognizer, samples: Sequence[Sample], importer: Importer
-) -> tuple[Iterator[Sample], Iterator[list[Line]]]:
-    """The rows that can be read and, in step with them, their lines. Take the lines first."""
+) -> Iterator[Row]:
+    """The rows that can be read."""
     cut = partial(segment, settings=recognizer.segmentation)
-    rows, inks = tee(importer.read_samples(samples, cut))
-    return (sample for sample, _ in rows), (list(chain(*documents)) for _, documents in inks)
+    for sample, documents in importer.read_samples(samples, cut):
+        yield Row(sample, list(chain(*documents)))
 
 
-def read_specimens(
-    recognizer: Recognizer, samples: Sequence[Sample], importer: Importer
-) -> list[tuple[Sample, Specimen]]:
-    """Each row that can be read, with its specimen."""
-    rows, lines = read_lines(recognizer, samples, importer)
-    return [(sample, each) for each, sample in zip(recognizer.specimens(lines), rows, strict=True)]
+def map_rows(
+    function: Callable[[Iterable[list[Line]]], Iterable[T]], rows: Iterable[Row]
+) -> Iterator[tuple[Sample, T]]:
+    """Each row's sample, with the result of a function that reads ahead to work in batches."""
+    waiting: deque[Sample] = deque()
+
+    def documents() -> Iterator[list[Line]]:
+        for sample, lines in rows:
+            waiting.append(sample)
+            yield lines
+
+    return ((waiting.popleft(), result) for result in function(documents()))
 
 
 def by_writer(rows: Iterable[tuple[Sample, Specimen]]) -> dict[str, Hand]:

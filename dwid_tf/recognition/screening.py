@@ -1,6 +1,7 @@
 """Ink on which no answer should rest."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,13 +19,31 @@ _MIN_REPEATS = 10
 _MIN_VARIETY = 0.15
 
 
-def objection(lines: Sequence[Line], min_letters: int = MIN_LETTERS) -> str | None:
-    """`TOO_LITTLE_INK`, `SCRIBBLE` or None."""
-    letters = np.array([line.letters for line in lines])
-    if letters.sum() < min_letters:
-        return TOO_LITTLE_INK
-    shares = [_scribbled_share(line) for line in lines]
-    return SCRIBBLE if np.average(shares, weights=letters) > 0.5 else None
+@dataclass(frozen=True)
+class Screening:
+    """How many letters of some ink there are, how many are scribbled, and how many it takes."""
+
+    letters: float
+    scribbled: float
+    needed: int = MIN_LETTERS
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], needed: int = MIN_LETTERS) -> "Screening":
+        """Of these lines."""
+        scribbled = sum(line.letters * _scribbled_share(line) for line in lines)
+        return cls(sum(line.letters for line in lines), scribbled, needed)
+
+    def __add__(self, other: "Screening") -> "Screening":
+        return Screening(
+            self.letters + other.letters, self.scribbled + other.scribbled, self.needed
+        )
+
+    @property
+    def objection(self) -> str | None:
+        """`TOO_LITTLE_INK`, `SCRIBBLE` or None."""
+        if self.letters < self.needed:
+            return TOO_LITTLE_INK
+        return SCRIBBLE if self.scribbled > self.letters / 2 else None
 
 
 def _scribbled_share(line: Line) -> float:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dwid_tf.ink.ink import Floats, Ink, starts_of
-from dwid_tf.recognition.screening import MIN_LETTERS, objection
+from dwid_tf.recognition.screening import MIN_LETTERS, Screening
 from dwid_tf.segmentation import Line
 
 _LINES_AT_ONCE = 2_000
@@ -75,12 +75,25 @@ class Specimen:
 
     Attributes:
         digests: each line's `digest`.
-        objection: why no answer should rest on it, if there is a reason.
     """
 
     templates: Templates
     digests: tuple[bytes, ...]
-    objection: str | None
+    screening: Screening
+
+    @classmethod
+    def joined(cls, parts: Sequence["Specimen"]) -> "Specimen":
+        """The lines of all the parts."""
+        return cls(
+            Templates.joined([part.templates for part in parts]),
+            tuple(chain(*(part.digests for part in parts))),
+            sum((part.screening for part in parts[1:]), parts[0].screening),
+        )
+
+    @property
+    def objection(self) -> str | None:
+        """Why no answer should rest on it, if there is a reason."""
+        return self.screening.objection
 
 
 def specimens(
@@ -92,7 +105,7 @@ def specimens(
     for lines, embeddings in in_batches(embed, documents):
         templates = Templates(embeddings, np.array([line.letters for line in lines]))
         yield Specimen(
-            templates, tuple(digest(line.ink) for line in lines), objection(lines, min_letters)
+            templates, tuple(digest(line.ink) for line in lines), Screening.of(lines, min_letters)
         )
 
 

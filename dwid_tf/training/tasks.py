@@ -8,11 +8,12 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from dwid_tf.devices import fastest_path, fastest_precision
 from dwid_tf.errors import DwidError
 from dwid_tf.model_folder import LITERT, WEIGHTS, Model, save_arrays
 from dwid_tf.networks.deepwriterid import SparseCNN
 from dwid_tf.networks.strokenet import StrokeNet
-from dwid_tf.pipeline.batches import BatchMaker, measure_channels, training_characters
+from dwid_tf.pipeline.batches import BatchMaker, Share, measure_channels, training_characters
 from dwid_tf.pipeline.characters import characters_of, fit_to_box
 from dwid_tf.pipeline.windows import (
     spaced_windows,
@@ -21,7 +22,7 @@ from dwid_tf.pipeline.windows import (
     window_rates,
 )
 from dwid_tf.publishing import new_file
-from dwid_tf.recipe import Recipe
+from dwid_tf.recipe import Recipe, RunOptions
 from dwid_tf.records import Records
 from dwid_tf.training.export import to_litert
 from dwid_tf.training.pictures import drop_segment_picture, signature_picture
@@ -37,10 +38,12 @@ class Task(ABC):
 
     example: str  # what one row of a batch is called
 
-    def __init__(self, folder: Path, recipe: Recipe) -> None:
+    def __init__(self, folder: Path, recipe: Recipe, options: RunOptions) -> None:
         self.records, self.recipe = Records.load(folder), recipe
         if np.count_nonzero(self.records.training_characters) < 2:
             raise DwidError(f"{folder} has one writer to train on; it takes two to tell apart")
+        self.precision = fastest_precision() if options.precision == "auto" else options.precision
+        self.path = fastest_path() if options.path == "auto" else options.path
         self.writers = len(self.records.training_writers)
         self.training_shards = self.records.shard_paths(folder, "train")
         self.validation_shards = self.records.shard_paths(folder, "validation")
@@ -53,11 +56,11 @@ class Task(ABC):
         )
 
     @abstractmethod
-    def network(self, precision: str) -> keras.Model:
+    def network(self) -> keras.Model:
         """A new network to train."""
 
     @abstractmethod
-    def batches(self, replicas: int, step: int) -> tf.data.Dataset:
+    def batches(self, replicas: int = 1, step: int = 0, share: Share = Share()) -> tf.data.Dataset:
         """One replica's share of a step at a time, from this step on."""
 
     @abstractmethod
@@ -99,20 +102,20 @@ class CnnTask(Task):
 
     example = "character"
 
-    def network(self, precision: str) -> keras.Model:
+    def network(self) -> keras.Model:
         cnn, whitening = self.recipe.cnn, self._channel_statistics[1]
-        return SparseCNN(cnn.level, self.writers, cnn.dropout, True, precision, whitening)
+        return SparseCNN(cnn.level, self.writers, cnn.dropout, True, self.precision, whitening)
 
-    def batches(self, replicas: int, step: int) -> tf.data.Dataset:
-        recipe = self.recipe
-        maker = BatchMaker(self._channel_scales(), recipe.cnn.augmentation, recipe.seed)
-        return maker.batches(self._characters(step), recipe.batch_size // replicas, step * replicas)
+    def batches(self, replicas: int = 1, step: int = 0, share: Share = Share()) -> tf.data.Dataset:
+        recipe, seed = self.recipe, share.own_seed(self.recipe.seed)
+        maker = BatchMaker(self._channel_scales(), recipe.cnn.augmentation, seed, self.path)
+        first = step * replicas // share.workers
+        return maker.batches(self._characters(step, share), recipe.batch_size // replicas, first)
 
     def validation_batches(self) -> tf.data.Dataset:
         characters = tf.data.TFRecordDataset(self.validation_shards).flat_map(characters_of)
-        return BatchMaker(self._channel_scales()).batches(
-            self._known(characters), _VALIDATION_BATCH
-        )
+        maker = BatchMaker(self._channel_scales(), path=self.path)
+        return maker.batches(self._known(characters), _VALIDATION_BATCH)
 
     def logits(self, scores: tf.Tensor, writer: tf.Tensor | None = None) -> tf.Tensor:
         amounts = np.array(self.records.training_characters)
@@ -127,9 +130,9 @@ class CnnTask(Task):
         maps = signature_picture(batch, self.recipe.cnn.level)
         return {"drop_segment": drop_segment_picture(batch), "signature_maps": maps}
 
-    def _characters(self, step: int = 0) -> tf.data.Dataset:
+    def _characters(self, step: int = 0, share: Share = Share()) -> tf.data.Dataset:
         per_epoch, start = self.records.splits["train"].characters, step * self.recipe.batch_size
-        return training_characters(self.training_shards, per_epoch, self.recipe.seed, start)
+        return training_characters(self.training_shards, per_epoch, self.recipe.seed, start, share)
 
     @cached_property
     def _channel_statistics(self) -> tuple[np.ndarray, np.ndarray]:
@@ -144,8 +147,8 @@ class StrokeNetTask(Task):
 
     example = "window"
 
-    def __init__(self, folder: Path, recipe: Recipe) -> None:
-        super().__init__(folder, recipe)
+    def __init__(self, folder: Path, recipe: Recipe, options: RunOptions) -> None:
+        super().__init__(folder, recipe, options)
         self._dynamics = recipe.strokenet.dynamics
         if missing := [name for name in self._dynamics if name not in self.records.channels]:
             raise DwidError(
@@ -154,16 +157,16 @@ class StrokeNetTask(Task):
             )
         self._rates = window_rates(self.records.training_characters)
 
-    def network(self, precision: str) -> keras.Model:
-        return StrokeNet(self.writers, self._dynamics, True, precision)
+    def network(self) -> keras.Model:
+        return StrokeNet(self.writers, self._dynamics, True, self.precision)
 
-    def batches(self, replicas: int, step: int) -> tf.data.Dataset:
+    def batches(self, replicas: int = 1, step: int = 0, share: Share = Share()) -> tf.data.Dataset:
         seed, size = self.recipe.seed, self.recipe.batch_size
         windows = training_windows(
-            self.training_shards, self._rates, self._dynamics, seed, step * size
+            self.training_shards, self._rates, self._dynamics, seed, step * size, share
         )
-        vary = self.recipe.strokenet.vary_devices
-        return window_batches(windows, size // replicas, vary, seed, step * replicas)
+        vary, first = self.recipe.strokenet.vary_devices, step * replicas // share.workers
+        return window_batches(windows, size // replicas, vary, share.own_seed(seed), first)
 
     def validation_batches(self) -> tf.data.Dataset:
         windows = spaced_windows(self.validation_shards, self._dynamics)
@@ -183,6 +186,6 @@ class StrokeNetTask(Task):
         save_arrays(folder / WEIGHTS, weights)
 
 
-def task_for(folder: Path, recipe: Recipe) -> Task:
+def task_for(folder: Path, recipe: Recipe, options: RunOptions) -> Task:
     """The task that a recipe names, on the records in a folder."""
-    return (StrokeNetTask if recipe.network == "strokenet" else CnnTask)(folder, recipe)
+    return (StrokeNetTask if recipe.network == "strokenet" else CnnTask)(folder, recipe, options)

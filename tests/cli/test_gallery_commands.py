@@ -64,13 +64,3 @@ def test_calibration_holds_until_a_rebuild(dwid):
     assert score() != pytest.approx(before, abs=0.01)
     dwid("gallery", "rebuild", G)
     assert score() == pytest.approx(before, abs=1e-3)
-
-
-def test_the_enrolled_protocol(dwid, tmp_path):
-    dwid("evaluate", "--input=ink.csv", "--output=report")
-    metrics = json.loads((tmp_path / "report/metrics.json").read_text())
-    assert (metrics["protocol"], metrics["count"], metrics["top1"]) == ("enrolled", 6, 1)
-    assert metrics["eer"] < 0.1
-    assert 0 < metrics["cllr"] < 1
-    assert [each["enrolled"] for each in metrics["open_set"]] == [1, 3]
-    assert "Strangers accepted" in (tmp_path / "report/report.html").read_text()

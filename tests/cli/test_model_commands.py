@@ -1,4 +1,3 @@
-import csv
 import json
 import shutil
 from pathlib import Path
@@ -40,24 +39,6 @@ def test_poolings_and_passes(model, page):
     assert [plain.sum(), passes.sum()] == pytest.approx([1, 1])
     assert not np.allclose(plain, passes)
     assert (scores() < np.log(plain)).all()  # a mean of logs lies under the log of the mean
-
-
-def test_evaluate_counts_rows_and_documents(dwid, model, workspace, tmp_path):
-    rows = [(1, 1, "a"), (1, 2, "a"), (2, 1, "b"), (3, 1, "<b>c")]
-    lines = [
-        f"{workspace}/ink/synthetic-0{w}/page-{p}.inkml,synthetic-0{min(w, 2)},{d}"
-        for w, p, d in rows
-    ]
-    (tmp_path / "m.csv").write_text("\n".join(["path,writer,document", *lines, "x,<script>,d"]))
-    dwid("evaluate", f"--model={model}", f"--input={tmp_path}/m.csv", f"--output={tmp_path}/report")
-    metrics = json.loads((tmp_path / "report/metrics.json").read_text())
-    assert (metrics["top1"], metrics["top5"], metrics["count"]) == (3 / 4, 1, 4)
-    assert (metrics["documents"]["top1"], metrics["documents"]["count"]) == (2 / 3, 3)
-    scored = list(csv.DictReader((tmp_path / "report/scores.csv").read_text().splitlines()))
-    assert [row["named"][-1] for row in scored] == ["1", "1", "2", "3"]
-    page = (tmp_path / "report/report.html").read_text()
-    assert "75.00%" in page
-    assert "writer &lt;script&gt;" in page
 
 
 def test_a_corpus_of_other_writers_is_refused(dwid, model, tmp_path):

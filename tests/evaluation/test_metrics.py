@@ -2,8 +2,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import bootstrap
+from sklearn.metrics import log_loss, roc_curve, top_k_accuracy_score
 
-from dwid_tf.evaluation.metrics import cllr, equal_error_rate, rank_of, top_k
+from dwid_tf.evaluation.metrics import (
+    bootstrap_interval,
+    cllr,
+    equal_error_rate,
+    false_reject_rates,
+    rank_of,
+    top_k,
+)
 
 scores = st.lists(st.integers(-5, 5), min_size=1)
 
@@ -31,3 +40,42 @@ def test_cllr():
     assert cllr([0], [0, 0]) == pytest.approx(1)
     assert cllr([1], [-1]) == pytest.approx(np.log2(1.1))
     assert cllr([500], [-500]) == 0
+
+
+def roc(genuine, impostor):
+    labels = [1] * len(genuine) + [0] * len(impostor)
+    accepted, found, _ = roc_curve(labels, [*genuine, *impostor], drop_intermediate=False)
+    return accepted, 1 - found
+
+
+@given(scores, scores)
+def test_the_det_curve_and_its_crossing_are_scikit_learns(genuine, impostor):
+    accepted, rejected = roc(genuine, impostor)
+    rates = [0, 0.1, 1 / 3, 0.5, 1]
+    best = [rejected[accepted <= rate + 1e-12].min() for rate in rates]
+    assert false_reject_rates(genuine, impostor, rates) == pytest.approx(best)
+    crossing = np.interp(0, accepted - rejected, accepted)
+    assert equal_error_rate(genuine, impostor) == pytest.approx(crossing)
+
+
+@pytest.mark.parametrize("k", [1, 5, 10])
+def test_top_k_is_scikit_learns(k):
+    draw = np.random.default_rng(k)
+    table, truth = draw.normal(size=(500, 12)), draw.integers(12, size=500)
+    assert top_k(rank_of(table, truth), k) == top_k_accuracy_score(truth, table, k=k)
+
+
+@given(scores, scores)
+def test_cllr_is_scikit_learns_balanced_log_loss(genuine, impostor):
+    labels = [1] * len(genuine) + [0] * len(impostor)
+    weights = [1 / labels.count(label) for label in labels]
+    posteriors = 1 / (1 + 10.0 ** -np.array(genuine + impostor))
+    expected = log_loss(labels, posteriors, sample_weight=weights) / np.log(2)
+    assert cllr(genuine, impostor) == pytest.approx(expected)
+
+
+def test_the_bootstrap_draws_writers_and_not_queries():
+    by_writer = np.random.default_rng(0).random(60)
+    expected = bootstrap([by_writer], np.mean, method="percentile", rng=0).confidence_interval
+    repeated = bootstrap_interval(np.repeat(by_writer, 50), np.repeat(np.arange(60), 50))
+    assert repeated == pytest.approx(expected, abs=0.005)

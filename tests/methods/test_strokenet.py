@@ -13,7 +13,7 @@ from dwid_tf.networks.strokenet import StrokeNet
 from dwid_tf.networks.trajectory import window_features
 from dwid_tf.pipeline.schema import Labels, decode, encode
 from dwid_tf.pipeline.windows import line_points, training_windows, vary_devices, window_rates
-from dwid_tf.recognition.recognizer import load_recognizer
+from dwid_tf.recognition.loading import load_recognizer
 from dwid_tf.records import Records
 from dwid_tf.segmentation import segment
 from dwid_tf.segmentation.trajectory import trajectory

@@ -12,7 +12,7 @@ from dwid_tf.pipeline.tables import network_inputs
 WRITERS, CHARACTERS = 5, 4
 
 
-def inputs(level):
+def inputs(level, path="sparse"):
     """Random ink that touches every edge of the grid, beside a character with none."""
     draw = np.random.default_rng(level)
     inked = draw.random((CHARACTERS, 96, 96)) < 0.004
@@ -20,7 +20,7 @@ def inputs(level):
     inked[2] = False
     values = draw.normal(size=(inked.sum(), channel_count(level))).astype(np.float32)
     maps = Maps(tf.constant(np.argwhere(inked), tf.int32), tf.constant(values))
-    return network_inputs(maps, CHARACTERS), to_dense(maps, CHARACTERS)
+    return network_inputs(maps, CHARACTERS, path), to_dense(maps, CHARACTERS)
 
 
 def network(level, **options):
@@ -60,11 +60,19 @@ def test_sparse_equals_dense_in_outputs_and_gradients(level):
     assert_alike(outputs_and_gradients(sparse, tables), outputs_and_gradients(dense, images))
 
 
+def test_both_paths_train_alike():
+    both = (
+        outputs_and_gradients(network(1, normalize=True), inputs(1, path)[0])
+        for path in ("sparse", "dense")
+    )
+    assert_alike(*both, 2e-3)
+
+
 def test_batch_statistics_count_the_background_as_a_dense_model_does():
     tables, images = inputs(1)
     sparse = network(1, normalize=True)
     x = images
-    for stage in sparse.stages:
+    for stage in sparse.hidden:
         if len(stage.kernel_shape) == 4:
             x = keras.ops.max_pool(keras.ops.conv(x, stage.kernel()), 2)
         else:

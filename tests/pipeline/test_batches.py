@@ -4,7 +4,13 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from dwid_tf.pipeline.batches import BatchMaker, measure_channels, training_characters
+from dwid_tf.pipeline.batches import (
+    BatchMaker,
+    Share,
+    measure_channels,
+    shuffled_lines,
+    training_characters,
+)
 from dwid_tf.pipeline.schema import Labels, decode, encode
 from dwid_tf.recipe import Augmentation
 from dwid_tf.records import Records
@@ -76,3 +82,25 @@ def test_measured_channels_have_unit_size_and_whiten(characters):
     np.testing.assert_allclose((values**2).mean(axis=0), 1, rtol=1e-3)
     white = values @ whitening
     np.testing.assert_allclose(white.T @ white / len(white), np.eye(7), atol=0.05)
+
+
+@pytest.mark.parametrize("sizes", [[10], [1, 9], [3, 3, 4]])
+@pytest.mark.parametrize("workers", [2, 4])
+def test_workers_shares_are_disjoint_and_complete(tmp_path, sizes, workers):
+    shards = [str(tmp_path / str(number)) for number in range(len(sizes))]
+    records = [
+        f"{shard} {n}".encode()
+        for shard, size in zip(shards, sizes, strict=True)
+        for n in range(size)
+    ]
+    for shard in shards:
+        with tf.io.TFRecordWriter(shard) as file:
+            for record in (each for each in records if each.startswith(shard.encode())):
+                file.write(record)
+    epoch = tf.constant(3, tf.int64)
+    shares = [
+        list(shuffled_lines(shards, 0, epoch, Share(worker, workers)).as_numpy_iterator())
+        for worker in range(workers)
+    ]
+    assert sorted(record for share in shares for record in share) == records
+    assert np.ptp(list(map(len, shares))) <= 1

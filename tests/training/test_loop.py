@@ -1,3 +1,4 @@
+import errno
 import shutil
 from dataclasses import replace
 
@@ -7,11 +8,11 @@ import tensorflow as tf
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from dwid_tf.errors import DwidError
-from dwid_tf.model_folder import WEIGHTS, Model, ModelFiles
+from dwid_tf.model_folder import CHECKPOINT, WEIGHTS, Model, ModelFiles
 from dwid_tf.pipeline.building import build_records
 from dwid_tf.recipe import CnnRecipe, Recipe, RunOptions
-from dwid_tf.training.checkpoints import Checkpoints
 from dwid_tf.training.loop import train
+from dwid_tf.training.tasks import CnnTask
 
 SHORT = Recipe(cnn=CnnRecipe(level=1), batch_size=6, steps=4, optimizer="adamw")
 OPTIONS = RunOptions(precision="float32", checkpoint_every=2)
@@ -21,28 +22,70 @@ def load_weights(folder):
     return ModelFiles.read(folder).arrays(WEIGHTS)
 
 
-def run(workspace, folder, recipe=SHORT):
+def run(workspace, folder, recipe=SHORT, options=OPTIONS, on_export=print):
     one_device = tf.distribute.MirroredStrategy(["CPU:0"])
-    return train(workspace / "records", folder, recipe, OPTIONS, one_device)
+    return train(workspace / "records", folder, recipe, options, one_device, on_export)
 
 
-def test_a_resumed_run_ends_as_an_unbroken_one(workspace, tmp_path, monkeypatch):
-    run(workspace, tmp_path / "unbroken")
-    save = Checkpoints.save
-
-    def save_then_stop(self, step):
-        save(self, step)
+def test_checkpoints_may_fall_anywhere_and_a_run_may_stop_at_any(workspace, tmp_path):
+    def stop(step):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Checkpoints, "save", save_then_stop)
-        with pytest.raises(KeyboardInterrupt):
-            run(workspace, tmp_path / "resumed")
-    assert not (tmp_path / "resumed/checkpoints/ckpt-4.index").exists()
+    run(workspace, tmp_path / "unbroken")
+    with pytest.raises(KeyboardInterrupt):
+        run(workspace, tmp_path / "resumed", SHORT, replace(OPTIONS, checkpoint_every=1), stop)
     run(workspace, tmp_path / "resumed")
-    expected = load_weights(tmp_path / "unbroken")
-    for ours, theirs in zip(load_weights(tmp_path / "resumed"), expected, strict=True):
-        np.testing.assert_allclose(ours, theirs, atol=1e-6)
+    np.testing.assert_equal(load_weights(tmp_path / "resumed"), load_weights(tmp_path / "unbroken"))
+
+
+def full_disk(monkeypatch, records):
+    def savez(file, *arrays):
+        file.write_bytes(b"PK")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(np, "savez", savez)
+
+
+def damaged_shards(monkeypatch, records):
+    for shard in records.glob("validation-*"):
+        shard.write_bytes(shard.read_bytes()[::-1])
+
+
+def overflow(monkeypatch, records):
+    monkeypatch.setattr(
+        CnnTask, "schedule", lambda _, cnn, step: cnn.dropout_strength.assign(np.inf)
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [(full_disk, "disk under .* is full"), (damaged_shards, "damaged"), (overflow, "not finite")],
+)
+def test_a_fault_in_mid_run_leaves_the_last_good_model(
+    workspace, tmp_path, monkeypatch, fault, cause
+):
+    def contents():
+        return {path.name: path.read_bytes() for path in (tmp_path / "model").glob("*.npz")}
+
+    def strike(step):
+        good.update(contents())
+        fault(monkeypatch, tmp_path / "records")
+
+    good = {}
+    shutil.copytree(workspace / "records", tmp_path / "records")
+    with pytest.raises(DwidError, match=cause):
+        run(tmp_path, tmp_path / "model", on_export=strike)
+    assert WEIGHTS in good
+    assert contents() == good
+
+
+def test_a_damaged_checkpoint_is_named(workspace, model, tmp_path):
+    shutil.copytree(model, tmp_path / "model")
+    with (tmp_path / "model" / CHECKPOINT).open("r+b") as file:
+        file.seek(10_000)
+        file.write(b"rot")
+    with pytest.raises(DwidError, match=r"checkpoint.npz is damaged"):
+        run(workspace, tmp_path / "model", Model.load(model).recipe)
 
 
 def test_tensorboard_gets_curves_and_pictures(model):
@@ -65,8 +108,8 @@ def test_other_settings_or_records_do_not_resume(workspace, model, tmp_path):
 
 
 def test_a_model_without_checkpoints_is_not_trained_over(workspace, model, tmp_path):
-    shutil.copytree(model, tmp_path / "model", ignore=shutil.ignore_patterns("checkpoints"))
-    with pytest.raises(DwidError, match="without checkpoints"):
+    shutil.copytree(model, tmp_path / "model", ignore=shutil.ignore_patterns(CHECKPOINT))
+    with pytest.raises(DwidError, match="without its checkpoint"):
         run(workspace, tmp_path / "model", Model.load(model).recipe)
 
 

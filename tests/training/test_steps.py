@@ -7,7 +7,7 @@ from dwid_tf.networks.deepwriterid import SparseCNN
 from dwid_tf.pipeline.batches import Batch, BatchMaker, training_characters
 from dwid_tf.recipe import Recipe
 from dwid_tf.records import Records
-from dwid_tf.training.devices import default_strategy
+from dwid_tf.training.cluster import default_strategy
 from dwid_tf.training.optimizers import make_optimizer
 from dwid_tf.training.steps import make_step
 

@@ -1,0 +1,36 @@
+"""Repeat the DeepWriterID paper's experiments. The same command resumes them.
+
+dwid reproduce --flagfile=configs/deepwriterid.flags --input=corpus.csv --output=experiments
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dwid_tf.experiments.plan import Plan
+from dwid_tf.experiments.running import first_writers, run_all
+from dwid_tf.recipe import Recipe
+from dwid_tf.settings import Settings, required, setting
+
+
+@dataclass(frozen=True)
+class Flags(Settings):
+    input: Path = required("A manifest with train and test rows.")
+    output: Path = required("The folder for the models, the figures and report.html.")
+    writers: int | None = setting(
+        None, "Take only the manifest's first writers.", within=(2, 10**9)
+    )
+    passes: int = setting(20, "DropSegment passes at test time.", within=(1, 1000))
+    jobs: int = setting(1, "Networks to train at once; one a core is quickest.", within=(1, 64))
+    recipe: Recipe = Recipe()
+
+
+def run(flags: Flags) -> None:
+    plan = Plan(flags.recipe, flags.passes)
+    run_all(flags.output, plan, first_writers(flags.input, flags.writers), flags.jobs)
+    from dwid_tf.experiments.report import PAGE, write_report
+
+    for claim, by_unit in write_report(flags.output, plan).items():
+        print(claim)
+        for unit, finding in by_unit.items():
+            print(f"  per {unit}: {finding.verdict}, {100 * finding.gain:+.1f} points")
+    print(f"The table and the figures are in {flags.output / PAGE}.")

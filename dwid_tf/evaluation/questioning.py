@@ -1,0 +1,91 @@
+"""What both protocols do: rank the writers for each row, each document, and its opening lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from dwid_tf.errors import DwidError
+from dwid_tf.evaluation.metrics import rank_of
+from dwid_tf.evaluation.outcome import Answer, Figures
+from dwid_tf.evaluation.tally import Tally
+from dwid_tf.ink.bulk import Importer, name_some
+from dwid_tf.ink.ink import Floats
+from dwid_tf.ink.manifest import Sample
+from dwid_tf.recognition.templates import Pooled, Templates
+
+T = TypeVar("T")
+
+_OPENING_LINES = (1, 2, 3, 4, 6, 8, 12, 16, 32)
+
+
+class Document(NamedTuple, Generic[T]):
+    """The rows that were written together, and what was made of each."""
+
+    samples: tuple[Sample, ...]
+    parts: tuple[T, ...]
+
+
+class Questioning:
+    """Puts documents to a method that scores pooled templates for each of these writers."""
+
+    def __init__(self, writers: Sequence[str], score: Callable[[Pooled], Floats]) -> None:
+        self._writers, self._score = writers, score
+        self.number_of = {writer: number for number, writer in enumerate(writers)}
+        self.rows, self.documents = Tally(len(writers)), Tally(len(writers))
+        self.answers: list[Answer] = []
+        self._openings: list[list[tuple[int, bool]]] = []
+
+    def ask(self, samples: Sequence[Sample], parts: Sequence[Templates]) -> list[Floats | None]:
+        """Count one document. Returns each row's scores, and then the whole document's."""
+        truth, whole = self.number_of[samples[0].writer], Templates.joined(parts)
+        scores = [self._score(each.whole) if each else None for each in (*parts, whole)]
+        for sample, own in zip(samples, scores, strict=False):
+            self.rows.add(own, truth)
+            best = (None, None) if own is None else (self._writers[own.argmax()], float(own.max()))
+            self.answers.append(Answer(sample, *best, self.rows.ranks[-1]))
+        self.documents.add(scores[-1], truth)
+        self._openings.append([self._opening(whole, count, truth) for count in _OPENING_LINES])
+        return scores
+
+    def figures(self) -> tuple[Figures, Figures]:
+        """Of the rows, and of the documents."""
+        if not self.answers:
+            raise DwidError("none of the files could be read")
+        points = dict(np.mean(self._openings, axis=0).tolist())
+        by_amount = {"lines": list(points), "top1": list(points.values())}
+        return self.rows.figures(), self.documents.figures() | {"by_amount": by_amount}
+
+    def _opening(self, whole: Templates, count: int, truth: int) -> tuple[int, bool]:
+        """A short document takes part whole, so that every point is of the same documents."""
+        if count >= len(whole):
+            return len(whole), self.documents.ranks[-1] == 1
+        return count, bool(rank_of(self._score(whole[:count].whole), truth) == 1)
+
+
+def of_known_writers(
+    samples: Sequence[Sample], writers: Collection[str], importer: Importer, known_as: str
+) -> list[Sample]:
+    """The rows that can be ranked at all. The other writers are reported as left out."""
+    known = [sample for sample in samples if sample.writer in writers]
+    strangers = sorted({sample.writer for sample in samples if sample.writer not in writers})
+    if not known:
+        raise DwidError(f"none of the writers ({name_some(strangers)}) is among those {known_as}")
+    for writer in strangers:
+        importer.leave_out(f"writer {writer}: not among those {known_as}")
+    return known
+
+
+def by_document(
+    rows: Iterable[tuple[Sample, T]], expected: Sequence[Sample]
+) -> Iterator[Document[T]]:
+    """Each document as soon as its expected rows have come, so that few are held at once."""
+    waiting = Counter(sample.document_key for sample in expected)
+    started = defaultdict(list)
+    for row in rows:
+        key = row[0].document_key
+        started[key].append(row)
+        if len(started[key]) == waiting[key]:
+            yield Document(*zip(*started.pop(key), strict=True))
+    yield from (Document(*zip(*rest, strict=True)) for rest in started.values())

@@ -1,0 +1,65 @@
+"""What is run, and where its results are kept so that a stopped run goes on."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dwid_tf.errors import DwidError
+from dwid_tf.recipe import Recipe
+from dwid_tf.stored import Description
+
+CORPUS, RECORDS, MODELS, RANKS = "corpus.csv", "records", "models", "ranks"
+STROKENET, SPDF = "strokenet", "spdf"
+CURVE_POINTS = 5
+
+
+@dataclass(frozen=True)
+class Plan(Description):
+    """Everything that decides the results.
+
+    Attributes:
+        recipe: of the highest level with DropSegment. Every network takes its steps.
+        passes: of DropSegment at test time.
+    """
+
+    FILE, KIND, VERSION = "experiments.json", "experiments", 1
+
+    recipe: Recipe
+    passes: int
+
+    def __post_init__(self) -> None:
+        cnn, is_new = self.recipe.cnn, not self.recipe.init_from
+        if not (
+            self.recipe.network == "deepwriterid"
+            and is_new
+            and cnn.level
+            and cnn.augmentation.drop_segment
+        ):
+            raise DwidError("the recipe must be of a new CNN, with signatures and DropSegment")
+
+    def names(self, drops: bool) -> list[str]:
+        """Of a column of table 1, from the bitmap up."""
+        kind = "with" if drops else "without"
+        return [f"level{level}-{kind}" for level in range(self.recipe.cnn.level + 1)]
+
+    @property
+    def recipes(self) -> dict[str, Recipe]:
+        """By name, with the costliest first, so that parallel jobs end together."""
+        cnn, recipes = self.recipe.cnn, {}
+        for drops in (True, False):
+            varied = cnn.augmentation if drops else replace(cnn.augmentation, drop_segment=0)
+            for level, name in reversed(list(enumerate(self.names(drops)))):
+                own = replace(cnn, level=level, augmentation=varied)
+                recipes[name] = replace(self.recipe, cnn=own)
+        return recipes | {STROKENET: replace(self.recipe, network=STROKENET)}
+
+    @property
+    def curve_steps(self) -> list[int]:
+        """Those at which figure 4 is measured. The last ends the run."""
+        every = -(-self.recipe.steps // CURVE_POINTS)
+        return [*range(every, self.recipe.steps, every), self.recipe.steps]
+
+
+def ranks_path(folder: Path, name: str, step: int | None = None, passes: int = 0) -> Path:
+    """Where a model's ranks are kept: its final ones, unless a step is given."""
+    parts = [name, *([f"step{step}"] if step else []), *([f"passes{passes}"] if passes else [])]
+    return folder / RANKS / f"{'-'.join(parts)}.npz"

@@ -1,0 +1,36 @@
+"""What the first worker does besides training: all that is written to the model's folder."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import keras
+import numpy as np
+
+from dwid_tf.model_folder import CHECKPOINT, LOGS, save_arrays
+from dwid_tf.training.board import Board
+from dwid_tf.training.tasks import Task
+from dwid_tf.training.validation import Validator
+
+
+class Chief:
+    """Keeps the checkpoint, the model and TensorBoard's logs up to date."""
+
+    def __init__(
+        self, task: Task, network: keras.Model, folder: Path, on_export: Callable[[int], None]
+    ) -> None:
+        self._task, self._network, self.folder, self._on_export = task, network, folder, on_export
+        self._validate = Validator(task, network)
+        self.board = Board(folder / LOGS)
+
+    def save(self, values: Sequence[np.ndarray], step: int) -> dict[str, float]:
+        """Replace the checkpoint, and then `publish`."""
+        save_arrays(self.folder / CHECKPOINT, values)
+        return self.publish(step)
+
+    def publish(self, step: int) -> dict[str, float]:
+        """Replace the model, and return its validation figures."""
+        self._task.export(self._network, self.folder)
+        self._on_export(step)
+        figures = self._validate()
+        self.board.scalars("validation", figures, step)
+        return figures

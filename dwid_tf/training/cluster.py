@@ -1,0 +1,53 @@
+"""The processes that train together: one, or those that `TF_CONFIG` lists."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import tensorflow as tf
+
+from dwid_tf.errors import DwidError
+from dwid_tf.pipeline.batches import Share
+
+
+class Cluster:
+    """This process's place among the workers. Only the chief touches the model's folder."""
+
+    def __init__(self, strategy: tf.distribute.Strategy) -> None:
+        self.strategy = strategy
+        contexts = []
+        strategy.distribute_datasets_from_function(
+            lambda context: contexts.append(context) or tf.data.Dataset.range(0)
+        )
+        self.share = Share(contexts[0].input_pipeline_id, contexts[0].num_input_pipelines)
+        self.is_chief = self.share.worker == 0
+
+    def from_chief(self, arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """The chief's arrays, on every worker. The others pass any of the same shapes."""
+        if self.share.workers == 1:
+            return list(arrays)
+        # Collectives take few types, and a sum of bits with zeros is exact for all of them.
+        words = np.frombuffer(b"".join(each.tobytes() for each in arrays), np.int32)
+        spread = self.strategy.experimental_distribute_values_from_function(
+            lambda replica: tf.constant(words * (replica.replica_id_in_sync_group == 0))
+        )
+        total = self.strategy.reduce("sum", spread, axis=None).numpy().view(np.uint8)
+        parts = np.split(total, np.cumsum([each.nbytes for each in arrays])[:-1])
+        return [p.view(a.dtype).reshape(a.shape) for p, a in zip(parts, arrays, strict=True)]
+
+    def wait_for_all(self) -> None:
+        """Return once every worker has got here."""
+        self.from_chief([np.zeros(1, np.int32)])
+
+
+@cache
+def default_strategy() -> tf.distribute.Strategy:
+    """Mirrored over all visible GPUs, or else CPUs, of all workers. A second would clash."""
+    if os.environ.get("TF_CONFIG"):
+        try:
+            return tf.distribute.MultiWorkerMirroredStrategy()
+        except (ValueError, TypeError, AttributeError, KeyError, tf.errors.OpError) as error:
+            raise DwidError(f"TF_CONFIG gives no cluster to join: {error}") from error
+    devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
+    return tf.distribute.MirroredStrategy([device.name for device in devices])

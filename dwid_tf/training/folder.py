@@ -1,0 +1,52 @@
+"""The model's folder during a run. Each file is replaced in one step, so a kill spoils none."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dwid_tf.errors import DwidError
+from dwid_tf.ink.fingerprints import Fingerprints
+from dwid_tf.model_folder import CHECKPOINT, WEIGHTS, Model, load_arrays, save_arrays
+from dwid_tf.publishing import discard_drafts, new_folder
+from dwid_tf.records import FINGERPRINTS
+
+
+def claim_folder(folder: Path, model: Model, trained_on: Fingerprints) -> None:
+    """Start a model folder, or check that it holds this same run."""
+    if not (folder / Model.FILE).exists():
+        with new_folder(folder) as draft:
+            model.save(draft)
+            save_arrays(draft / FINGERPRINTS, [trained_on])
+        return
+    existing = Model.load(folder)
+    if (existing.records, existing.writers) != (model.records, model.writers):
+        raise DwidError(f"{folder} was trained on other records; name a new --model_dir")
+    before, now = _flattened(asdict(existing.recipe)), _flattened(asdict(model.recipe))
+    if changed := [f"{name} was {before[name]}" for name in now if now[name] != before[name]]:
+        raise DwidError(
+            f"{folder} holds a run with other settings ({', '.join(changed)}); "
+            "resume with the same ones, or name a new --model_dir"
+        )
+    if (folder / WEIGHTS).exists() and not (folder / CHECKPOINT).exists():
+        raise DwidError(f"{folder} holds a model without its {CHECKPOINT}; name a new --model_dir")
+    discard_drafts(folder)
+
+
+def load_checkpoint(folder: Path, like: Sequence[np.ndarray]) -> list[np.ndarray] | None:
+    """The values that a run last saved, if it has saved any."""
+    if not (path := folder / CHECKPOINT).exists():
+        return None
+    values = load_arrays(path.read_bytes(), path)
+    if [(each.shape, each.dtype) for each in values] != [(each.shape, each.dtype) for each in like]:
+        raise DwidError(f"{path} is damaged: it does not fit the network")
+    return values
+
+
+def _flattened(settings: dict[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in settings.items():
+        flat |= _flattened(value) if isinstance(value, dict) else {name: value}
+    return flat

@@ -1,0 +1,66 @@
+"""Fine-tuning: starting from another model's hidden layers."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+
+from dwid_tf.errors import DwidError
+from dwid_tf.ink.fingerprints import Fingerprints
+from dwid_tf.model_folder import WEIGHTS, Model, ModelFiles, folder_named, load_fingerprints
+from dwid_tf.networks.stage import MOMENTUM
+from dwid_tf.recipe import Recipe
+
+
+class Parent:
+    """The model that `init_from` names. Its output layer stays behind, with its writers."""
+
+    def __init__(self, name: str) -> None:
+        self._files = ModelFiles.read(folder_named(Path(name).expanduser()))
+        self._model, self._weights = self._files.description, self._files.arrays(WEIGHTS)
+        self.trained_on: Fingerprints = load_fingerprints(self._files.origin)
+
+    def adapt(self, recipe: Recipe) -> Recipe:
+        """The recipe with the parent's network. It may add to StrokeNet's dynamics."""
+        own = self._model.recipe
+        dynamics = tuple(dict.fromkeys(own.strokenet.dynamics + recipe.strokenet.dynamics))
+        return replace(
+            recipe,
+            network=own.network,
+            cnn=replace(recipe.cnn, level=own.cnn.level),
+            strokenet=replace(recipe.strokenet, dynamics=dynamics),
+        )
+
+    def initialise(self, network: keras.Model, model: Model, inputs: Any) -> None:
+        """Make a normalising network compute the parent's features, for ink like these inputs.
+
+        Normalisation divides each unit by its deviation on the new ink. That passes through
+        ReLU, so the next layer's kernel takes it back.
+        """
+        first, *rest = self._weights[: 2 * len(network.hidden) : 2]
+        kernels = [self._first_kernel(first, network, model), *rest]
+        deviations = np.ones(1, np.float32)
+        for stage, kernel, bias in zip(network.hidden, kernels, self._weights[1::2], strict=False):
+            if kernel.size != np.prod(stage.kernel_shape):
+                raise DwidError(
+                    f"the weights in {self._files.origin} do not match its {Model.FILE}"
+                )
+            matrix = kernel.reshape(stage.matrix.shape)
+            stage.matrix.assign(matrix * np.resize(deviations, len(matrix))[:, None])
+            for statistic in (stage.mean, stage.variance):
+                statistic.assign(np.zeros(statistic.shape))
+            network(inputs, training=True)
+            for statistic in (stage.mean, stage.variance):  # now a share of this batch's alone
+                statistic.assign(statistic / (1 - MOMENTUM))
+            deviations = stage.deviations()
+            stage.bias.assign((stage.mean + bias.astype(np.float32)) / deviations)
+
+    def _first_kernel(self, kernel: np.ndarray, network: keras.Model, model: Model) -> np.ndarray:
+        """For the new model's input: its scales and basis, and zeros for any new channels."""
+        stage = network.hidden[0]
+        if stage.input_basis is None:
+            return np.pad(kernel, [(0, 0), (0, stage.kernel_shape[1] - kernel.shape[1]), (0, 0)])
+        rescaling = np.divide(model.channel_scales, self._model.channel_scales)[:, None]
+        return np.linalg.solve(stage.input_basis, kernel * rescaling).astype(np.float32)

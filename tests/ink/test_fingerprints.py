@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dwid_tf import Ink, read
+from dwid_tf.ink.fingerprints import fingerprints
+from dwid_tf.ink.manifest import read_manifest
+from dwid_tf.segmentation import segment
+
+
+def of_page(ink):
+    return set(fingerprints(line.ink for line in segment(ink)))
+
+
+@settings(max_examples=20)
+@given(st.floats(1e-3, 1e3), st.floats(-1e3, 1e3), st.booleans())
+def test_unit_origin_and_direction_do_not_matter(page, scale, shift, flip):
+    moved = replace(page, xy=page.xy * scale + shift)
+    expected = fingerprints([page])
+    assert len(expected) > 0.9 * len(page.stroke_starts)
+    assert np.mean(fingerprints([moved.flipped() if flip else moved]) == expected) > 0.95
+
+
+def test_the_same_words_written_again_share_none(write):
+    assert not of_page(write(0, 1)) & of_page(write(0, 2))
+
+
+def test_dots_and_rules_have_none():
+    rule = [(x, 0) for x in range(500)]
+    assert not any(len(fingerprints([Ink.from_strokes([each])])) for each in ([(1, 1)], rule))
+
+
+def test_iams_lines_are_found_in_their_own_pages_only(corpora):
+    def by_document(name, count):
+        found = {}
+        for row in read_manifest(corpora / name)[:count]:
+            found.setdefault(row.document, set()).update(of_page(read(row.path)[0]))
+        return found
+
+    pages = by_document("iam-pages.csv", 8)
+    for document, strokes in by_document("iam-lines.csv", 30).items():
+        assert [name for name, own in pages.items() if own & strokes] == [document]
