@@ -29,3 +29,15 @@ class InkError(DwidError):
 
 class NoInkError(InkError):
     """A sound file that holds no writing, such as a README or a page of highlighter marks."""
+
+
+class NotEnrolledError(DwidError):
+    """A writer or a sample that the gallery does not hold."""
+
+
+class EmptyGalleryError(DwidError):
+    """Nobody is enrolled. The file may be absent, or its first enrolment unfinished."""
+
+
+class StorageError(DwidError):
+    """The gallery's file cannot be read or written."""

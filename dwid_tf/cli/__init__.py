@@ -12,7 +12,7 @@ from dwid_tf.cli import flags
 from dwid_tf.errors import DwidError
 
 _COMMANDS = (
-    *("demo", "enroll", "identify", "verify", "compare", "gallery", "calibrate"),
+    *("demo", "enroll", "identify", "verify", "compare", "gallery", "calibrate", "serve"),
     *("inspect", "manifest", "build-records", "train", "evaluate", "reproduce"),
 )
 _HELP = {"-h", "--help", "-help"}

@@ -1,5 +1,6 @@
 """absl flags made from settings dataclasses, so that each setting is declared once."""
 
+import re
 from dataclasses import MISSING, Field, fields, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
@@ -11,6 +12,7 @@ from dwid_tf.errors import DwidError
 
 T = TypeVar("T")
 
+_PACKAGE = Path(__file__).parents[1]
 _DEFINERS: dict[Any, Any] = {
     bool: flags.DEFINE_bool,
     int: flags.DEFINE_integer,
@@ -23,10 +25,18 @@ def parse(kind: type[T], arguments: list[str]) -> tuple[T, list[str]]:
     """The settings that these arguments give, and the arguments that are not flags."""
     values = _define(kind, flags.FlagValues())
     try:
-        rest = values(["dwid", *arguments])[1:]
+        rest = values(["dwid", *map(_with_shipped_recipe, arguments)])[1:]
     except flags.Error as error:
         raise DwidError(str(error)) from None
     return _gather(kind, values), rest
+
+
+def _with_shipped_recipe(argument: str) -> str:
+    """Away from a checkout, `configs/NAME.flags` is the installed package's copy."""
+    match = re.fullmatch(r"(--flagfile=)?(configs/\w+\.flags)", argument)
+    if match and not Path(match[2]).exists() and (_PACKAGE / match[2]).exists():
+        return f"{match[1] or ''}{_PACKAGE / match[2]}"
+    return argument
 
 
 def describe(kind: type) -> str:

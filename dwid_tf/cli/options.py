@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dwid_tf.recognition.decisions import DEFAULT_RATE
+from dwid_tf.recognition.decisions import DEFAULT_RATE, RATES
 from dwid_tf.settings import required, setting
 
 
@@ -20,5 +20,5 @@ def as_json() -> bool:
 
 def false_accept_rate() -> float:
     return setting(
-        DEFAULT_RATE, "The most that other people may be accepted, per query.", within=(1e-9, 0.5)
+        DEFAULT_RATE, "The most that other people may be accepted, per query.", within=RATES
     )

@@ -25,7 +25,7 @@ _INTERVALS = (
 
 
 def write_report(folder: Path, plan: Plan) -> dict[str, dict[str, Finding]]:
-    """Write `PAGE`, `results.json` and a picture of each figure. Returns what became of the claims."""
+    """Write `PAGE`, `results.json` and a picture of each figure. Returns the findings."""
 
     def load(names: Sequence[str], **which: int) -> list[ByUnit]:
         return [load_ranks(ranks_path(folder, name, **which)) for name in names]

@@ -48,8 +48,13 @@ def read(
 
 def read_quietly(path: Path, options: ReadOptions) -> list[Ink]:
     """As `read`, but it logs nothing."""
+    return read_source(Source(read_file(path), path.name, path, options))
+
+
+def read_source(source: Source) -> list[Ink]:
+    """The documents in a file's bytes."""
+    path = source.path or source.name
     try:
-        source = Source(read_file(path), path.name, path, options)
         # Overflow shows as a value that is not finite, which `Ink` refuses by name.
         with np.errstate(all="ignore"):
             inks = _parse(source)

@@ -17,6 +17,7 @@ from dwid_tf.recognition.screening import MIN_LETTERS
 from dwid_tf.recognition.templates import Pooled, Specimen, Templates
 
 DEFAULT_RATE = 0.01
+RATES = (1e-9, 0.5)  # that the commands and the server take
 
 _MIN_PART_LETTERS = 20
 

@@ -1,5 +1,6 @@
 """Enrolled writers, and the questions that can be asked about them."""
 
+import threading
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from dwid_tf.errors import DwidError, InkError
+from dwid_tf.errors import DwidError, EmptyGalleryError, InkError, NotEnrolledError
 from dwid_tf.ink.ink import Ink
 from dwid_tf.recognition import decisions
 from dwid_tf.recognition.decisions import DEFAULT_RATE, Matcher
@@ -16,7 +17,7 @@ from dwid_tf.recognition.loading import ModelPath, load_recognizer, recognizer_o
 from dwid_tf.recognition.recognizer import Inks, Recognizer, as_list
 from dwid_tf.recognition.results import Identification, Verification
 from dwid_tf.recognition.screening import MIN_SIGNATURE_LETTERS
-from dwid_tf.recognition.store import EnrolledSample, NoGalleryError, Store, transaction
+from dwid_tf.recognition.store import EnrolledSample, EnrolledWriter, Store, transaction
 from dwid_tf.recognition.templates import Hand, Specimen, Templates
 
 _MAX_NAME_LENGTH = 200
@@ -52,6 +53,7 @@ class Gallery:
         self._requested = None if model is None else load_recognizer(model)
         self._recognizer = self._requested
         self._snapshot: _Snapshot | None = None
+        self._fitting = threading.Lock()  # so that threads share one fit
 
     @property
     def recognizer(self) -> Recognizer:
@@ -59,7 +61,7 @@ class Gallery:
         try:
             with transaction(self.path) as store:
                 return self._recognizer_of(store)
-        except NoGalleryError:
+        except EmptyGalleryError:
             return self._requested or load_recognizer()
 
     def enroll(self, writer: str, ink: Inks) -> Enrolment:
@@ -119,9 +121,17 @@ class Gallery:
         with transaction(self.path) as store:
             _, names, matcher = self._current(store, recognizer)
             if writer not in names:
-                raise DwidError(f"{writer} is not enrolled in {self.path}")
+                raise NotEnrolledError(f"{writer} is not enrolled in {self.path}")
             result = decisions.verify(matcher, names.index(writer), specimen, false_accept_rate)
             return replace(result, replay=_is_replay(store, matcher, specimen, [writer]))
+
+    def writers(self) -> list[EnrolledWriter]:
+        """Everyone who is enrolled, by name; nobody before the first enrolment."""
+        try:
+            with transaction(self.path) as store:
+                return store.writers()
+        except EmptyGalleryError:
+            return []
 
     def samples(self, writer: str | None = None, sample: int | None = None) -> list[EnrolledSample]:
         """Every enrolled document, or those of one writer, or the one with an id."""
@@ -183,21 +193,21 @@ class Gallery:
     def _current(self, store: Store, recognizer: Recognizer) -> _Snapshot:
         """The writers as they are now. Their matcher is fitted again only after a change."""
         self._check_model(store, recognizer)
-        snapshot, revision = self._snapshot, store.get("revision")
-        if snapshot is None or snapshot.revision != revision:
-            snapshot = self._snapshot = _Snapshot(
-                revision, store.names(), recognizer.stored_matcher(store)
-            )
-        return snapshot
+        revision = store.get("revision")
+        with self._fitting:
+            if self._snapshot is None or self._snapshot.revision != revision:
+                names = store.names()
+                self._snapshot = _Snapshot(revision, names, recognizer.stored_matcher(store))
+            return self._snapshot
 
     def _selected(
         self, store: Store, writer: str | None, sample: int | None
     ) -> list[EnrolledSample]:
         samples = store.samples(None if writer is None else _checked_name(writer))
         if writer is not None and not samples:
-            raise DwidError(f"{writer} is not enrolled in {self.path}")
+            raise NotEnrolledError(f"{writer} is not enrolled in {self.path}")
         if sample is not None and not (samples := [each for each in samples if each.id == sample]):
-            raise DwidError(f"{writer or self.path} has no sample {sample}")
+            raise NotEnrolledError(f"{writer or self.path} has no sample {sample}")
         return samples
 
 

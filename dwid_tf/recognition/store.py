@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dwid_tf.errors import DwidError, InkError
+from dwid_tf.errors import DwidError, EmptyGalleryError, InkError, NotEnrolledError, StorageError
 from dwid_tf.ink.formats import inkml
 from dwid_tf.ink.formats.inkml.writing import to_inkml
 from dwid_tf.ink.formats.source import Source
@@ -49,11 +49,13 @@ CREATE INDEX lines_by_digest ON lines (digest)
 """
 
 
-class NoGalleryError(DwidError):
-    """The file is absent, or its first enrolment never finished."""
+@dataclass(frozen=True)
+class EnrolledWriter:
+    """One writer in a gallery, with their amount of ink."""
 
-    def __str__(self) -> str:
-        return f"there is no gallery at {self.args[0]}; enrol someone to start one"
+    name: str
+    lines: int
+    letters: int
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def transaction(path: Path, write: bool = False, create: bool = False) -> Iterat
         if not path.exists():
             path.touch(_OWNER_ONLY)
     elif not path.is_file():
-        raise NoGalleryError(path)
+        raise _no_gallery(path)
     try:
         address = f"{path.absolute().as_uri()}?mode=rw"
         with closing(
@@ -92,7 +94,11 @@ def transaction(path: Path, write: bool = False, create: bool = False) -> Iterat
                 Store(database, path).set("revision", os.urandom(16))
             database.execute("COMMIT")
     except sqlite3.Error as error:
-        raise DwidError(f"{path} cannot be used as a gallery: {error}") from error
+        raise StorageError(f"{path} cannot be used as a gallery: {error}") from error
+
+
+def _no_gallery(path: Path) -> EmptyGalleryError:
+    return EmptyGalleryError(f"{path} does not exist yet; enrol someone to start it")
 
 
 def _check_format(database: sqlite3.Connection, path: Path, create: bool) -> None:
@@ -102,7 +108,7 @@ def _check_format(database: sqlite3.Connection, path: Path, create: bool) -> Non
     )
     if not changes:
         if not create:
-            raise NoGalleryError(path)
+            raise _no_gallery(path)
         path.chmod(_OWNER_ONLY)
         for statement in _SCHEMA.split(";"):
             database.execute(statement)
@@ -205,8 +211,13 @@ class Store:
         """The writers, in the order of `population` and `hands`."""
         names = [name for (name,) in self._run("SELECT name FROM writers ORDER BY name")]
         if not names:
-            raise DwidError(f"nobody is enrolled in {self._path}")
+            raise EmptyGalleryError(f"nobody is enrolled in {self._path}")
         return names
+
+    def writers(self) -> list[EnrolledWriter]:
+        """In the order of their names."""
+        rows = self._run("SELECT name, lines, CAST(letters AS INT) FROM writers ORDER BY name")
+        return [EnrolledWriter(*row) for row in rows]
 
     def population(self) -> Population:
         """The writers' summaries, which are quick to read however much ink there is."""
@@ -251,9 +262,10 @@ class Store:
 
     def ink(self, sample: int) -> Ink:
         """A sample as it was enrolled."""
-        row = self._run("SELECT ink FROM samples WHERE id = ?", [sample]).fetchone()
+        # As text, since SQLite cannot bind an integer past 64 bits.
+        row = self._run("SELECT ink FROM samples WHERE id = ?", [str(sample)]).fetchone()
         if row is None:
-            raise DwidError(f"{self._path} has no sample {sample}")
+            raise NotEnrolledError(f"{self._path} has no sample {sample}")
         try:
             return inkml.parse(parse_xml(zlib.decompress(row[0])), Source(b"", self._path.name))
         except (zlib.error, InkError) as error:

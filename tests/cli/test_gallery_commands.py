@@ -36,7 +36,7 @@ def test_enrol_identify_verify_compare(dwid):
 
 def test_one_bad_file_enrols_nothing(dwid, tmp_path):
     assert "absent.inkml" in dwid("enroll", G, "--writer=a", FIRST(1), "absent.inkml", status=1)[1]
-    assert "there is no gallery" in dwid("identify", G, FIRST(1), status=1)[1]
+    assert "does not exist yet" in dwid("identify", G, FIRST(1), status=1)[1]
     assert not (tmp_path / "people.db").exists()
 
 

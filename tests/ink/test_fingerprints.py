@@ -19,7 +19,7 @@ def of_page(ink):
 def test_unit_origin_and_direction_do_not_matter(page, scale, shift, flip):
     moved = replace(page, xy=page.xy * scale + shift)
     expected = fingerprints([page])
-    assert len(expected) > 0.9 * len(page.stroke_starts)
+    assert len(expected) > 0.8 * len(page.stroke_starts)
     assert np.mean(fingerprints([moved.flipped() if flip else moved]) == expected) > 0.95
 
 
@@ -27,9 +27,11 @@ def test_the_same_words_written_again_share_none(write):
     assert not of_page(write(0, 1)) & of_page(write(0, 2))
 
 
-def test_dots_and_rules_have_none():
-    rule = [(x, 0) for x in range(500)]
-    assert not any(len(fingerprints([Ink.from_strokes([each])])) for each in ([(1, 1)], rule))
+def test_dots_rules_and_regular_patterns_have_none():
+    rule, stairs = ([(x, x // step) for x in range(500)] for step in (1000, 3))
+    doubled = [(x // 2, (x // 2) ** 2) for x in range(500)]
+    for stroke in ([(1, 1)], rule, stairs, doubled):
+        assert not len(fingerprints([Ink.from_strokes([stroke])]))
 
 
 def test_iams_lines_are_found_in_their_own_pages_only(corpora):

@@ -49,7 +49,7 @@ def test_only_enrolment_makes_a_gallery(tmp_path, write):
         lambda: gallery.remove("a"),
         gallery.samples,
     ):
-        with pytest.raises(DwidError, match="there is no gallery"):
+        with pytest.raises(DwidError, match="does not exist yet"):
             attempt()
     with pytest.raises(DwidError, match="too little ink"):
         gallery.enroll("a", Ink.from_strokes([[(0, 0)]]))

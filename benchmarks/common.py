@@ -1,0 +1,90 @@
+"""What the benchmarks share: clocks, commands, a server, and large galleries."""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dwid_tf import Gallery, Ink
+from dwid_tf.recognition.templates import Templates
+
+DWID = (sys.executable, "-m", "dwid_tf")
+
+
+class Cost(NamedTuple):
+    """Of a command. The memory is the peak of its largest process."""
+
+    seconds: float
+    megabytes: float
+
+
+def dwid(*arguments: object) -> Cost:
+    """Run a command, which must succeed."""
+    started = time.perf_counter()
+    command = [*DWID, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        said = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)}\n{said.decode()}")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+
+
+def median_seconds(job: Callable[[], object], budget: float = 1.0) -> float:
+    """Over as many calls as fit the budget, and one at least."""
+    seconds: list[float] = []
+    while sum(seconds) < budget:
+        started = time.perf_counter()
+        job()
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds)
+
+
+def print_row(*cells: object) -> None:
+    """One row of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(*names: object) -> None:
+    """The start of a Markdown table."""
+    print()
+    print_row(*names)
+    print_row(*["---"] * len(names))
+
+
+@contextmanager
+def serving(gallery: Path) -> Iterator[tuple[str, int]]:
+    """The address of a server's API, and its process id."""
+    command = [*DWID, "serve", f"--gallery={gallery}", "--port=0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            yield re.findall(r"http://\S+?/", process.stdout.readline())[0] + "api/", process.pid
+        finally:
+            process.terminate()
+
+
+def stand_in_gallery(path: Path, model: str, pages: Iterable[Ink], writers: int) -> Gallery:
+    """Noisy copies of these pages' templates: good for timing, and for nothing else."""
+    gallery, draw = Gallery(path, model), np.random.default_rng(0)
+    real = [each for each in map(gallery.recognizer.specimen, pages) if not each.objection]
+    dash, entries = Ink.from_strokes([[(0, 0), (1, 0)]]), []
+    for number in range(writers):
+        specimen = real[number % len(real)]
+        embeddings = specimen.templates.embeddings
+        varied = embeddings * draw.lognormal(0, 0.5, embeddings.shape[1])
+        digests = tuple(draw.bytes(16) for _ in varied)
+        templates = Templates(varied, specimen.templates.letters)
+        entries.append((str(number), dash, replace(specimen, templates=templates, digests=digests)))
+    gallery.add(gallery.recognizer, entries)
+    return gallery

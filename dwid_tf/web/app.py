@@ -1,0 +1,67 @@
+"""The application: the routes and the page, behind the guard."""
+
+import re
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import anyio.to_thread
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from dwid_tf.errors import DwidError, EmptyGalleryError, NotEnrolledError, StorageError
+from dwid_tf.recognition.gallery import Gallery
+from dwid_tf.web.api import router
+from dwid_tf.web.guard import MAX_BODY_BYTES, Guard
+
+_STATIC = Path(__file__).with_name("static")
+_STATUSES = {NotEnrolledError: 404, EmptyGalleryError: 409, StorageError: 503}
+_UNPROCESSABLE = 422
+_THREADS = 4  # more would only contend for the interpreter, each with a parsed body in memory
+
+
+def create_app(gallery: Gallery, token: str | None = None, hosts: Collection[str] = ()) -> FastAPI:
+    """An ASGI application that serves a gallery. See `Guard` for the token and the hosts."""
+    app = FastAPI(
+        title="dwid_tf",
+        summary="Writer identification from pen trajectories",
+        version=version("dwid_tf"),
+        # The stock pages would run scripts from another site beside the gallery.
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY_BYTES,
+        lifespan=_lifespan,
+        exception_handlers={DwidError: _refuse, RequestValidationError: _refuse_options},
+    )
+    app.state.gallery = gallery
+    app.include_router(router)
+    app.get("/", include_in_schema=False)(lambda: FileResponse(_STATIC / "index.html"))
+    app.get("/docs", include_in_schema=False)(lambda: FileResponse(_STATIC / "docs.html"))
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.add_middleware(Guard, token=token, hosts=hosts)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
+    yield
+
+
+async def _refuse(request: Request, error: DwidError) -> JSONResponse:
+    # Where the gallery lies is no business of a client's.
+    path = re.escape(str(request.app.state.gallery.path))
+    detail = re.sub(rf"(?<!\S){path}(?![^\s;:])", "the gallery", str(error))
+    return _error(_STATUSES.get(type(error), _UNPROCESSABLE), detail)
+
+
+async def _refuse_options(request: Request, error: RequestValidationError) -> JSONResponse:
+    causes = (f"{' '.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+    return _error(_UNPROCESSABLE, "; ".join(causes))
+
+
+def _error(status: int, detail: str) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
