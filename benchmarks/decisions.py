@@ -1,12 +1,10 @@
-"""What `dwid evaluate` does not measure of the bundled model: flags, invariance and speed.
+"""What `dwid evaluate` does not measure of the bundled model: flags and invariance.
 
 python benchmarks/decisions.py IAM_PAGES.csv POH.csv
 """
 
-import statistics
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +13,8 @@ import numpy as np
 from dwid_tf import Gallery, Ink, read
 from dwid_tf.ink.layout import stack
 from dwid_tf.ink.manifest import read_manifest
-from dwid_tf.recognition.templates import Specimen, Templates
 from dwid_tf.segmentation.lines import find_lines
 from dwid_tf.segmentation.spikes import remove_spikes
-
-LARGE_GALLERY = 10_000
 
 
 def enrol(manifest: Path, path: Path) -> tuple[Gallery, list[Ink], list[Ink]]:
@@ -58,19 +53,6 @@ def coarse(ink: Ink) -> Ink:
     return Ink.from_strokes(stroke[::2].round() for stroke in ink.strokes)
 
 
-def fill_with_stand_ins(gallery: Gallery, page: Ink) -> None:
-    """Noisy copies of real templates: good for timing, and for nothing else."""
-    draw, real = np.random.default_rng(0), gallery.recognizer.specimen(page).templates
-    dash = Ink.from_strokes([[(0, 0), (1, 0)]])
-    entries = []
-    for number in range(LARGE_GALLERY - len({each.writer for each in gallery.samples()})):
-        embeddings = real.embeddings + draw.normal(0, 0.5, real.embeddings.shape[1])
-        digests = tuple(draw.bytes(16) for _ in real.letters)
-        specimen = Specimen(Templates(embeddings, real.letters), digests, None)
-        entries.append((f"stand-in {number}", dash, specimen))
-    gallery.add(gallery.recognizer, entries)
-
-
 def main(iam: Path, poh: Path, folder: Path) -> None:
     gallery, known, pages = enrol(iam, folder / "iam.db")
     results = [gallery.identify(page) for page in pages]
@@ -90,15 +72,6 @@ def main(iam: Path, poh: Path, folder: Path) -> None:
     show_agreement("pads at half the rate, in whole pixels", persian, pads, list(map(coarse, pads)))
 
     show("whole pads flagged as mixed", [persian.identify(pad).mixed for pad in pads])
-
-    fill_with_stand_ins(gallery, pages[0])
-    seconds = []
-    for page in pages[::8]:
-        started = time.perf_counter()
-        gallery.identify(page)
-        seconds.append(time.perf_counter() - started)
-    first, median = 1000 * seconds[0], 1000 * statistics.median(seconds)
-    print(f"a page among {LARGE_GALLERY:,} writers: {median:.1f} ms; the first, {first:.0f} ms")
 
 
 if __name__ == "__main__":

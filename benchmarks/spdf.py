@@ -5,9 +5,7 @@
 The folder holds the manifests svc2004.csv, poh.csv and iam-pages.csv.
 """
 
-import statistics
 import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,11 +21,10 @@ from dwid_tf.recognition.loading import load_recognizer
 from dwid_tf.recognition.templates import Hand, Templates
 from dwid_tf.segmentation import segment
 from dwid_tf.spdf.distances import DISTANCES
-from dwid_tf.spdf.histograms import BEST, PAPER, TYPED, Setup
+from dwid_tf.spdf.histograms import PAPER, TYPED, Setup
 from dwid_tf.spdf.strokes import TYPES, Stroke
 
 LINE_COUNTS = (1, 2, 3, 4, 5, 6, 7)
-LARGE_GALLERY = 1_000
 
 
 class Corpus:
@@ -129,27 +126,6 @@ def beside_strokenet(name: str, corpus: Corpus) -> None:
     table(name, ("top-1", "EER"), ((n, [corpus.top(s), corpus.eer(s)]) for n, s in ratios.items()))
 
 
-def median_ms(job: Callable[..., object], inputs: Iterable[object]) -> float:
-    seconds = []
-    for each in inputs:
-        started = time.perf_counter()
-        job(each)
-        seconds.append(time.perf_counter() - started)
-    return 1000 * statistics.median(seconds)
-
-
-def speed(corpus: Corpus, manifest: Path) -> None:
-    recognizer = load_recognizer("spdf")
-    pages = [read(row.path) for row in read_manifest(manifest)[:50]]
-    hands, tests = corpus.histograms(BEST)
-    matcher = recognizer.matcher((hands * LARGE_GALLERY)[:LARGE_GALLERY])
-    search = median_ms(matcher.log10_lr, (test.whole for test in tests))
-    template = median_ms(recognizer.specimen, pages)
-    print(
-        f"\nA page's template: {template:.1f} ms. A search of {LARGE_GALLERY:,}: {search:.1f} ms."
-    )
-
-
 def main(folder: Path) -> None:
     corpora = {name: Corpus(folder / f"{name}.csv") for name in ("svc2004", "poh", "iam-pages")}
     figures_4_and_5(corpora["poh"])
@@ -157,7 +133,6 @@ def main(folder: Path) -> None:
     table_3(corpora["poh"])
     for name, corpus in corpora.items():
         beside_strokenet(name, corpus)
-    speed(corpora["poh"], folder / "iam-pages.csv")
 
 
 if __name__ == "__main__":

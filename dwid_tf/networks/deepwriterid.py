@@ -98,7 +98,8 @@ class SparseCNN(keras.Model):
         differences, background = values, ops.zeros(values.shape[-1])
         for number, (stage, routes) in enumerate(zip(self.hidden, all_routes, strict=False), 1):
             kernel = stage.kernel(self.precision)
-            pooled = convolve_and_pool(ops.cast(differences, self.precision), kernel, routes)
+            differences = ops.cast(differences, self.precision)
+            pooled = convolve_and_pool(differences, kernel, routes, training)
             taps = math.prod(stage.kernel_shape[:2])
             background = ops.matmul(ops.tile(background, taps)[None], stage.matrix)[0]
             sites = characters * grid_side(number) ** 2

@@ -37,6 +37,10 @@ class HistogramMatcher:
     """A `Matcher`. Each enrolled document, left out in turn, tries the features on the rest."""
 
     mixed_below = -2.0
+    fusion: Fusion
+    strictness: float
+    _usual: float
+    _calibration: Floats
 
     def __init__(self, setup: Setup, hands: Sequence[Hand]) -> None:
         self._setup = setup
@@ -44,7 +48,15 @@ class HistogramMatcher:
         self._starts = starts_of([len(each) for each in neighbours] + [0])
         self._enrolled = self._shares(np.concatenate(neighbours))
 
-        trials = list(_trials(hands))
+        if len(hands) > _MAX_TRIALS:  # more writers would add much time, and little else
+            some = HistogramMatcher(setup, hands[:: len(hands) // _MAX_TRIALS + 1])
+            self.fusion, self.strictness = some.fusion, some.strictness
+            self._usual, self._calibration = some._usual, some._calibration
+        else:
+            self._fit(hands)
+
+    def _fit(self, hands: Sequence[Hand]) -> None:
+        setup, trials = self._setup, list(_trials(hands))
         trials = trials[:: len(trials) // _MAX_TRIALS + 1]
         distances, truth = self._left_out(trials), np.array([each.writer for each in trials], int)
         default_high = [largest_usual(setup.distance, feature.bins) for feature in setup.features]

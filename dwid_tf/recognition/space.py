@@ -8,6 +8,7 @@ device and the script: with one writer enrolled, only the distance from that wri
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,11 @@ class Prior:
     between: Floats
     calibration: Floats
     strictness: float
+
+    @cached_property
+    def inverses(self) -> tuple[Floats, Floats]:
+        """Of `within` and `between`."""
+        return np.linalg.inv(self.within), np.linalg.inv(self.between)
 
     def to_arrays(self) -> list[np.ndarray]:
         """As a model's folder stores them; `from_arrays` undoes it."""
@@ -103,16 +109,15 @@ class WriterSpace:
         self.strictness = prior.strictness
         self._centre = population.means.mean(axis=0)
         offsets = population.means - self._centre
+        of_lines = _Scatter.of(population.scatter, population.freedom, prior.inverses[0])
+        of_writers = _Scatter.of(offsets.T @ offsets, self._count - 1, prior.inverses[1])
         # Ink unlike the training data shrinks or swells both covariances, so the prior does too.
-        within, scale = _shrunk(
-            population.scatter, population.freedom, prior.within, _PRIOR_LINES, 1.0
-        )
-        between, _ = _shrunk(
-            offsets.T @ offsets, self._count - 1, prior.between, _PRIOR_WRITERS, scale
-        )
+        scale = of_lines.scale(expected=1.0)
+        within = of_lines.shrunk(scale * prior.within, _PRIOR_LINES)
+        between = of_writers.shrunk(of_writers.scale(scale) * prior.between, _PRIOR_WRITERS)
         # Lines that vary far less than any in training are of a kind that the network hardly
         # tells apart, such as another script. Until the gallery can show how, trust it less.
-        variety = _scale(population.scatter, population.freedom, prior.within, 1.0, weight=0.1)
+        variety = of_lines.scale(expected=1.0, weight=0.1)
         strangeness = max(np.log(_LEAST_USUAL_SCALE / variety), 0)
         self._trust = float(1 / (1 + _DISTRUST * strangeness / self._count**_TRUST_GROWTH))
         whitening = np.linalg.inv(np.linalg.cholesky(within)).T
@@ -176,18 +181,24 @@ class WriterSpace:
         return self._trust * np.stack([ratio, one, scarcity, *if_small], axis=-1)
 
 
-def _scale(scatter: Floats, freedom: int, prior: Floats, expected: float, weight: float) -> float:
-    """How many times the prior a scatter's covariance is, drawn a little toward the expected."""
-    observed = np.vdot(np.linalg.inv(prior), scatter) / len(prior)
-    return float(observed + weight * expected) / (freedom + weight)
+class _Scatter(NamedTuple):
+    """Summed squared deviations, and their size as a multiple of a prior covariance."""
 
+    matrix: Floats
+    freedom: int
+    size: float
 
-def _shrunk(
-    scatter: Floats, freedom: int, prior: Floats, weight: int, expected_scale: float
-) -> tuple[Floats, float]:
-    """A covariance from a scatter and a prior brought to its scale; and that scale."""
-    scale = _scale(scatter, freedom, prior, expected_scale, weight=2)
-    return (scatter + weight * scale * prior) / (freedom + weight), scale
+    @classmethod
+    def of(cls, matrix: Floats, freedom: int, inverse_prior: Floats) -> "_Scatter":
+        return cls(matrix, freedom, float(np.vdot(inverse_prior, matrix)) / len(matrix))
+
+    def scale(self, expected: float, weight: float = 2.0) -> float:
+        """How many times the prior its covariance is, drawn a little toward the expected."""
+        return (self.size + weight * expected) / (self.freedom + weight)
+
+    def shrunk(self, prior: Floats, weight: int) -> Floats:
+        """Its covariance, drawn toward a prior."""
+        return (self.matrix + weight * prior) / (self.freedom + weight)
 
 
 def _log_density(offsets: Floats, variances: Floats) -> tuple[Floats, Floats]:

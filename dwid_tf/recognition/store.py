@@ -19,7 +19,7 @@ from dwid_tf.ink.formats.inkml.writing import to_inkml
 from dwid_tf.ink.formats.source import Source
 from dwid_tf.ink.formats.xml import parse_xml
 from dwid_tf.ink.ink import Floats, Ink
-from dwid_tf.model_folder import PRIOR, ModelFiles
+from dwid_tf.model_folder import ModelFiles, SpdfModel
 from dwid_tf.recognition.space import Population
 from dwid_tf.recognition.templates import Hand, Specimen, Templates
 
@@ -188,8 +188,8 @@ class Store:
     def update_writers(self, before: Mapping[str, Templates | None]) -> None:
         """Bring the summaries up to date for these writers, given the lines that they had."""
         scatter = self.get_array("scatter")
-        # Only a model with a prior to adapt has any use for the scatter.
-        wanted = self._run("SELECT 1 FROM model WHERE name = ?", [PRIOR]).fetchone()
+        # With SPDF, the matcher is fitted to the lines themselves.
+        wanted = not self._run("SELECT 1 FROM model WHERE name = ?", [SpdfModel.FILE]).fetchone()
         for writer, old in before.items():
             if new := self.templates(writer):
                 if wanted:
