@@ -40,7 +40,7 @@ def save(records: Path, path: Path) -> None:
     from dwid_tf.recipe import Recipe, RunOptions
     from dwid_tf.training.tasks import task_for
 
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name in LAYOUTS:
         is_cnn = name != "strokenet"
         recipe, options = (
@@ -92,7 +92,7 @@ def main(path: Path) -> None:
     baseline = None
     for precision, policy in (("float32", "float32"), ("bfloat16", "mixed_bfloat16")):
         stock = keras.ops.cast(
-            images(**tree.map_structure(keras.ops.convert_to_tensor, pixels)), precision
+            images(*(keras.ops.convert_to_tensor(pixels[n]) for n in LAYOUTS["dense"])), precision
         )
         _, *own = rates(dense_cnn(MAX_LEVEL, WRITERS, dtype=policy), stock, len(logits))
         baseline = baseline or own

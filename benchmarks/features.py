@@ -8,12 +8,12 @@ The manifest needs splits, and 200 pages or more. The files join the readers' sy
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import httpx
+import numpy as np
 import readers
 from common import dwid, median_seconds, print_header, print_row, serving, stand_in_gallery
 
@@ -42,7 +42,7 @@ def saved(folder: Path, inks: Sequence[Ink]) -> list[Path]:
 
 
 def first_word(page: Ink) -> Ink:
-    starts = (Ink.from_strokes(page.strokes[:count]) for count in range(1, len(page.strokes) + 1))
+    starts = (page.select(np.arange(end)) for end in (*page.stroke_starts[1:], len(page.xy)))
     return next(ink for ink in starts if sum(x.letters for x in segment(ink)) >= WORD_LETTERS)
 
 
@@ -174,7 +174,6 @@ def identify_each(classifier: Classifier, files: Sequence[Path]) -> None:
 
 
 def main(manifest: Path, files: list[str]) -> None:
-    started = time.perf_counter()
     readers.main(files)
     inks = (read(row.path)[0] for row in read_manifest(manifest)[: 3 * PAGES])
     pages = [ink for ink in inks if sum(line.letters for line in segment(ink)) > 2 * WORD_LETTERS]
@@ -184,9 +183,7 @@ def main(manifest: Path, files: list[str]) -> None:
         inputs = {name: saved(Path(folder, name), each) for name, each in sizes.items()}
         galleries(Path(folder), inputs, pages[PAGES:])
         corpus_commands(Path(folder), manifest, inputs)
-    print(
-        f"\nA page has {len(usual.xy):,} points. All this took {time.perf_counter() - started:.0f} s."
-    )
+    print(f"\nThe page has {len(usual.xy):,} points.")
 
 
 if __name__ == "__main__":

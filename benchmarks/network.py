@@ -1,12 +1,17 @@
-"""The sparse path against the dense Keras model, and the input pipeline against esig.
+"""The sparse path against dense models, and the signatures against esig and pysiglib.
 
-python benchmarks/network.py RECORDS
+python benchmarks/network.py RECORDS [PYTHON_WITH_TORCH_AND_PYSIGLIB]
 """
 
+import io
+import json
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 
@@ -14,57 +19,61 @@ import esig
 import keras
 import numpy as np
 import tensorflow as tf
+from common import median_seconds, print_header, print_row
 
+from dwid_tf.architecture import grid_side
+from dwid_tf.methods.deepwriterid import DeepWriterID
+from dwid_tf.methods.scoring import Scoring
+from dwid_tf.model_folder import WEIGHTS, Model, ModelFiles
 from dwid_tf.networks.deepwriterid import SparseCNN, dense_cnn
 from dwid_tf.pipeline.augmentation import augment
 from dwid_tf.pipeline.batches import (
     Batch,
     BatchMaker,
     measure_channels,
-    overlapped,
     training_characters,
 )
 from dwid_tf.pipeline.characters import fit_to_box
 from dwid_tf.pipeline.maps import pixel_windows, signature_maps, to_dense
+from dwid_tf.pipeline.schema import decode_line
+from dwid_tf.pipeline.signatures import signatures
 from dwid_tf.recipe import Recipe
 from dwid_tf.records import Records
+from dwid_tf.segmentation import Segmentation
 from dwid_tf.training.cluster import default_strategy
 from dwid_tf.training.optimizers import make_optimizer
 from dwid_tf.training.steps import make_step
 
 PAPER = Recipe()
 WARM_UP = 150  # batches, by which XLA has met nearly every size of table
-ROUNDS = 5
+ROUNDS = 4
+LINES = 800
+PEAK_SIZE = 2048
 SECONDS_PER_ROUND = 1.5
 
 Job = Callable[[], object]
 
 
-def race(jobs: dict[str, Job]) -> dict[str, float]:
-    """Median characters per second. The jobs take turns, so that drift hits them alike."""
+def race(jobs: dict[str, Job], amounts: dict[str, int] | None = None) -> dict[str, float]:
+    """Median rates, of a batch's characters by default. Turns spread any drift over all jobs."""
     rates: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(ROUNDS):
         for name, job in jobs.items():
-            for _ in range(1 if name in ("dense", "esig") else 6):
+            for _ in range(6 if name.startswith(("sparse, ", "tf.data")) else 1):
                 job()  # uses up what was prefetched while the others ran
-            started, batches = time.perf_counter(), 0
+            started, calls = time.perf_counter(), 0
             while (elapsed := time.perf_counter() - started) < SECONDS_PER_ROUND:
                 job()
-                batches += 1
-            rates[name].append(batches * PAPER.batch_size / elapsed)
+                calls += 1
+            rates[name].append(calls * (amounts or {}).get(name, PAPER.batch_size) / elapsed)
     return {name: statistics.median(values) for name, values in rates.items()}
 
 
-def report(title: str, peer: dict[str, Job], ours: dict[str, Job]) -> None:
-    for job in ours.values():
-        for _ in range(WARM_UP):
-            job()
-    rates = race(peer | ours)
-    baseline = rates[next(iter(peer))]
+def report(title: str, rates: dict[str, float]) -> None:
+    """The first is the baseline."""
+    print_header(title, "Per second", "Ratio")
     for name, rate in rates.items():
-        print(
-            f"{title:<20}{name:<16}{rate:>8,.0f} characters/s{rate / baseline:>7.1f}x", flush=True
-        )
+        print_row(name, f"{rate:,.0f}", f"{rate / next(iter(rates.values())):.1f}")
 
 
 class Workloads:
@@ -73,14 +82,18 @@ class Workloads:
     def __init__(self, folder: Path) -> None:
         records = Records.load(folder)
         shards, count = records.shard_paths(folder, "train"), records.splits["train"].characters
-        self.writers = len(records.training_writers)
+        self.writers, self.shards = len(records.training_writers), shards
         self.characters = training_characters(shards, count, seed=0)
         self.scales, self.whitening = measure_channels(self.characters, PAPER.cnn.level)
         self.sample = fit_to_box(next(iter(self.characters.padded_batch(PAPER.batch_size))))
         self.images = to_dense(signature_maps(self.sample, PAPER.cnn.level), PAPER.batch_size)
+        _, self.steps = pixel_windows(
+            augment(self.sample, PAPER.cnn.augmentation, tf.constant([0, 0]))
+        )
+        self.windows = np.pad(np.cumsum(self.steps, axis=1), [(0, 0), (1, 0), (0, 0)])
 
-    def batches(self, training: bool) -> tf.data.Dataset:
-        maker = BatchMaker(self.scales.tolist(), PAPER.cnn.augmentation if training else None)
+    def batches(self) -> tf.data.Dataset:
+        maker = BatchMaker(self.scales.tolist(), PAPER.cnn.augmentation)
         return maker.batches(self.characters, PAPER.batch_size)
 
     def sparse_training(self, precision: str, optimizer_name: str) -> Job:
@@ -90,7 +103,9 @@ class Workloads:
             optimizer = make_optimizer(Recipe(optimizer=optimizer_name), precision)
             optimizer.build(network.trainable_variables)
         step = make_step(strategy, network, optimizer, PAPER.batch_size)
-        batches = iter(strategy.distribute_datasets_from_function(lambda _: self.batches(True)))
+        batches = iter(strategy.distribute_datasets_from_function(lambda _: self.batches()))
+        for _ in range(WARM_UP):
+            step(batches)
         return lambda: step(batches)
 
     def dense(self, precision: str) -> tuple[keras.Model, tf.Tensor]:
@@ -107,38 +122,76 @@ class Workloads:
         batches = iter(tf.data.Dataset.from_tensors(batch).repeat())
         return lambda: step(batches)
 
-    def sparse_inference(self, precision: str) -> Job:
-        dataset = self.batches(training=False)
-        network = SparseCNN(5, self.writers, precision=precision)
-        results = overlapped(
-            tf.function(network, input_signature=dataset.element_spec[:1]), dataset
-        )
-        return lambda: next(results)
+    def sparse_inference(self) -> tuple[Job, int]:
+        """As recognition does it, from segmented lines; and their number of characters."""
+        names = tuple(map(str, range(self.writers)))
+        model, weights = Model(PAPER, Segmentation(), "", tuple(self.scales), names), io.BytesIO()
+        np.savez(weights, *SparseCNN(5, self.writers).plain_weights())
+        files = ModelFiles(Path(), {Model.FILE: model.dump(), WEIGHTS: weights.getvalue()})
+        method, records = DeepWriterID(files), tf.data.TFRecordDataset(self.shards).take(LINES)
+        lines = [decode_line(record)[0] for record in records.as_numpy_iterator()]
+        return lambda: method.score(lines, Scoring()), int(method.score(lines, Scoring())[1].sum())
 
     def dense_inference(self, precision: str) -> Job:
         network, images = self.dense(precision)
         logits = tf.function(network)
         return lambda: logits(images)
 
-    def esig_loop(self) -> Job:
-        """Only the signatures of one augmented batch, with its windows given."""
-        _, steps = pixel_windows(augment(self.sample, PAPER.cnn.augmentation, tf.constant([0, 0])))
-        windows = np.pad(np.cumsum(steps, axis=1, dtype=np.float64), [(0, 0), (1, 0), (0, 0)])
-        return lambda: list(map(esig.stream2sig, windows, repeat(PAPER.cnn.level)))
+    def operations_per_character(self) -> float:
+        """In a step's matrix products, forward and back, without those that only pad a table."""
+        routes = next(iter(self.batches())).inputs["routes"]
+        sites = [self.steps.shape[0], *(np.count_nonzero(r.blocks >= 0) for r in routes[:-1])]
+        sites += [PAPER.batch_size * n for n in ((grid_side(len(routes)) - 1) ** 2, 1, 1)]
+        sizes = [np.prod(stage.kernel_shape) for stage in SparseCNN(5, self.writers).hidden]
+        passes = [2] + [3] * (len(sizes) - 1)  # the pixels need no gradient
+        return 2 * float(np.dot(np.multiply(sites, passes), sizes)) / PAPER.batch_size
+
+    def peers(self, python: str) -> dict[str, float]:
+        with tempfile.NamedTemporaryFile(suffix=".npz") as file:
+            np.savez(file.name, images=self.images, windows=self.windows, writers=self.writers)
+            script = Path(__file__).with_name("peers.py")
+            return json.loads(subprocess.check_output([python, script, file.name]))
 
 
-def main(folder: Path) -> None:
+def peak_rate(precision: str) -> float:
+    """Operations a second in a large matrix product."""
+    matrix = tf.ones([PEAK_SIZE, PEAK_SIZE], precision)
+    return 2 * PEAK_SIZE**3 / median_seconds(lambda: matrix @ matrix)
+
+
+def main(folder: Path, python: str | None = None) -> None:
     work = Workloads(folder)
-    pipeline = iter(work.batches(training=True))
-    report("pipeline", {"esig": work.esig_loop()}, {"tf.data": lambda: next(pipeline)})
+    peers = work.peers(python) if python else {}
+    windows, kernel = work.windows.astype(np.float64), tf.function(partial(signatures, level=5))
+    pipeline = iter(work.batches())
+    for _ in range(WARM_UP):
+        next(pipeline)
+    jobs: dict[str, Job] = {
+        "esig": lambda: list(map(esig.stream2sig, windows, repeat(5))),
+        "this kernel": lambda: kernel(work.steps),
+        "tf.data, from records to tables": lambda: next(pipeline),
+    }
+    rates = race(jobs, dict.fromkeys(jobs, len(windows)))
+    report("Signatures", rates | {name: peers[name] for name in {"pysiglib"} & set(peers)})
+    print(f"\nA character has {len(windows) / PAPER.batch_size:.0f} signatures.")
+
     for precision in ("float32", "bfloat16"):
-        sparse = {
-            f"sparse, {name}": work.sparse_training(precision, name) for name in ("adamw", "muon")
-        }
-        report(f"training {precision}", {"dense": work.dense_training(precision)}, sparse)
-        sparse = {"sparse": work.sparse_inference(precision)}
-        report(f"inference {precision}", {"dense": work.dense_inference(precision)}, sparse)
+        jobs = {"dense Keras": work.dense_training(precision)}
+        jobs |= {f"sparse, {n}": work.sparse_training(precision, n) for n in ("adamw", "muon")}
+        rates = race(jobs) | ({"dense PyTorch": peers[precision]} if peers else {})
+        report(f"Training, {precision}", rates)
+        peak, reached = (
+            peak_rate(precision),
+            rates["sparse, adamw"] * work.operations_per_character(),
+        )
+        print(
+            f"\nWith AdamW that is {reached / peak:.0%} of this machine's {peak / 1e9:.0f} GFLOP/s."
+        )
+
+    sparse, characters = work.sparse_inference()
+    jobs = {f"dense Keras, {each}": work.dense_inference(each) for each in ("float32", "bfloat16")}
+    report("Inference", race(jobs | {"sparse": sparse}, {"sparse": characters}))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:3])

@@ -8,8 +8,6 @@ import sys
 from importlib.metadata import version
 from types import ModuleType
 
-from threadpoolctl import threadpool_limits
-
 from dwid_tf.cli import flags
 from dwid_tf.errors import DwidError
 
@@ -28,9 +26,7 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        # The matrices are small, and on a busy machine BLAS's threads make them far slower.
-        with threadpool_limits(1, "blas"):
-            run_command(name, arguments)
+        run_command(name, arguments)
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (DwidError, OSError) as error:

@@ -57,8 +57,8 @@ def run(flags: Flags) -> None:
         }
         write_report(draft, evaluations, samples, importer)
 
-    for model, own in evaluations.items():
-        print(f"{flags.output}: {model}, {own.writers:,} writers")
+    for name, own in evaluations.items():
+        print(f"{flags.output}: {name}, {own.writers:,} writers")
         for unit, figures in (("rows", own.rows), ("documents", own.documents)):
             top1 = "{:.2%} ({:.2%} to {:.2%})".format(figures["top1"], *figures["top1_interval"])
             print(f"  {figures['count']:,} {unit}: top-1 {top1}, EER {figures['eer']:.2%}")

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import matplotlib
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 
 from dwid_tf.ink.ink import Ink
 
-Element = html.HtmlElement
+Element: TypeAlias = html.HtmlElement
 
 _STYLE = """
 :root { color-scheme: light dark }

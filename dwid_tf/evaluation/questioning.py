@@ -43,8 +43,9 @@ class Questioning:
         scores = [self._score(each.whole) if each else None for each in (*parts, whole)]
         for sample, own in zip(samples, scores, strict=False):
             self.rows.add(own, truth)
-            best = (None, None) if own is None else (self._writers[own.argmax()], float(own.max()))
-            self.answers.append(Answer(sample, *best, self.rows.ranks[-1]))
+            named = None if own is None else self._writers[int(own.argmax())]
+            score = None if own is None else float(own.max())
+            self.answers.append(Answer(sample, named, score, self.rows.ranks[-1]))
         self.documents.add(scores[-1], truth)
         self._openings.append([self._opening(whole, count, truth) for count in _OPENING_LINES])
         return scores

@@ -1,8 +1,10 @@
 """Recognition with the paper's network."""
 
+import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,15 +15,18 @@ from dwid_tf.devices import fastest_path
 from dwid_tf.ink.ink import Floats, Indices, starts_of
 from dwid_tf.methods.scoring import Scoring
 from dwid_tf.model_folder import WEIGHTS, ModelFiles
+from dwid_tf.networks.compiling import compiling
 from dwid_tf.networks.deepwriterid import SparseCNN
 from dwid_tf.networks.stage import load_plain_weights
-from dwid_tf.pipeline.batches import BatchMaker, overlapped
-from dwid_tf.pipeline.characters import characters_of
+from dwid_tf.pipeline.batches import BatchMaker
+from dwid_tf.pipeline.characters import CHARACTERS_SPEC, Characters, line_characters, padded_batch
 from dwid_tf.pipeline.schema import Labels, encode
 from dwid_tf.recipe import NO_AUGMENTATION
 from dwid_tf.segmentation import Line
 
 _BATCH_SIZE = 100
+_BATCHES_AT_ONCE = 2  # which fill each other's serial stretches
+_WORTH_COMPILING = 10_000  # pseudo-characters at once
 
 
 class DeepWriterID:
@@ -30,16 +35,15 @@ class DeepWriterID:
     def __init__(self, files: ModelFiles) -> None:
         model = files.description
         self._writers = len(model.writers)
-        maker = partial(BatchMaker, model.channel_scales, path=fastest_path())
-        self._plain, self._dropping = maker(), maker(replace(NO_AUGMENTATION, drop_segment=1))
-        network = SparseCNN(model.recipe.cnn.level, self._writers)
-        load_plain_weights(network, files.arrays(WEIGHTS))
-        self._logits = tf.function(network, input_signature=[self._plain.spec.inputs])
-        self._hidden = tf.function(network.embed, input_signature=[self._plain.spec.inputs])
+        self._maker = partial(BatchMaker, model.channel_scales, path=fastest_path())
+        self._network = SparseCNN(model.recipe.cnn.level, self._writers)
+        load_plain_weights(self._network, files.arrays(WEIGHTS))
+        self._traced = cache(self._trace)
+        self._line_characters = _graph(line_characters, tf.TensorSpec([], tf.string))
 
     def embed(self, lines: Sequence[Line]) -> Floats:
         """(lines, 512) the mean of the last hidden layer, at unit length."""
-        sums = _sum_by_line(self._by_character(lines, self._hidden, DENSE_UNITS[-1]), lines)
+        sums = _sum_by_line(self._by_character(lines, None, 0), lines)
         return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-12)
 
     def score(self, lines: Sequence[Line], scoring: Scoring) -> tuple[Floats, Floats]:
@@ -49,24 +53,45 @@ class DeepWriterID:
 
     def score_characters(self, lines: Sequence[Line], scoring: Scoring) -> np.ndarray:
         """(pseudo-characters, writers) for all the lines, in order."""
-        normalise = tf.nn.softmax if scoring.pooling == "probability" else tf.nn.log_softmax
-        return self._by_character(
-            lines, lambda inputs: normalise(self._logits(inputs)), self._writers, scoring.passes
-        )
+        return self._by_character(lines, scoring.pooling, scoring.passes)
 
-    def _by_character(
-        self, lines: Sequence[Line], outputs: Callable[[Any], tf.Tensor], size: int, passes: int = 0
-    ) -> np.ndarray:
-        """The mean of each pseudo-character's outputs over the DropSegment passes."""
-        means = np.zeros((_character_counts(lines).sum(), size), np.float32)
-        if records := [encode(line, Labels(0, 0, 0)) for line in lines]:
-            characters = tf.data.Dataset.from_tensor_slices(records).flat_map(characters_of)
-            maker, repeats = self._dropping if passes else self._plain, max(passes, 1)
-            batches = maker.batches(characters.repeat(repeats), _BATCH_SIZE)
-            for number, (_, rows) in enumerate(overlapped(outputs, batches)):
-                places = (number * _BATCH_SIZE + np.arange(len(rows))) % len(means)
-                np.add.at(means, places, rows.numpy() / repeats)
+    def _by_character(self, lines: Sequence[Line], pooling: str | None, passes: int) -> np.ndarray:
+        """Each pseudo-character's scores, or else its hidden units, averaged over the passes."""
+        count, repeats = _character_counts(lines).sum(), max(passes, 1)
+        means = np.zeros((count, self._writers if pooling else DENSE_UNITS[-1]), np.float32)
+        outputs = self._traced(pooling, bool(passes), count * repeats >= _WORTH_COMPILING)
+        records = (tf.constant(encode(line, Labels(0, 0, 0))) for line in lines)
+        by_line = (map(np.asarray, self._line_characters(record)) for record in records)
+        singles = [Characters(*each) for line in by_line for each in zip(*line, strict=True)]
+
+        def run(number: int) -> tuple[Indices, np.ndarray]:
+            start = number * _BATCH_SIZE
+            places = np.arange(start, min(start + _BATCH_SIZE, count * repeats)) % count
+            batch = padded_batch([singles[place] for place in places])
+            return places, outputs(np.int64(number), batch).numpy()
+
+        # No `tf.data` here: starting an iterator takes longer than a page does.
+        with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
+            for places, rows in pool.map(run, range(math.ceil(count * repeats / _BATCH_SIZE))):
+                np.add.at(means, places, rows / repeats)
         return means
+
+    def _trace(self, pooling: str | None, drops: bool, is_large: bool) -> Callable[..., tf.Tensor]:
+        maker = self._maker(replace(NO_AUGMENTATION, drop_segment=1) if drops else None)
+
+        def outputs(number: tf.Tensor, characters: Characters) -> tf.Tensor:
+            inputs = maker.prepare(number, characters).inputs
+            if pooling is None:
+                return self._network.embed(inputs)
+            normalise = tf.nn.softmax if pooling == "probability" else tf.nn.log_softmax
+            return normalise(self._network(inputs))
+
+        with compiling(is_large):
+            return _graph(outputs, tf.TensorSpec([], tf.int64), CHARACTERS_SPEC)
+
+
+def _graph(function: Callable, *arguments: Any) -> Callable:
+    return tf.function(function, autograph=False).get_concrete_function(*arguments)
 
 
 def _character_counts(lines: Sequence[Line]) -> Indices:

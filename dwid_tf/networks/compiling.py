@@ -1,11 +1,15 @@
 """What the networks need to know of the backend that Keras runs on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import keras
 
 Tensor = Any
+
+_is_worth_compiling = ContextVar("is_worth_compiling", default=True)
 
 
 def fused(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -17,4 +21,15 @@ def fused(function: Callable[..., Any]) -> Callable[..., Any]:
         return function
     import tensorflow as tf
 
-    return tf.function(function, jit_compile=True, autograph=False)
+    compiled = tf.function(function, jit_compile=True, autograph=False)
+    return lambda *arguments: (compiled if _is_worth_compiling.get() else function)(*arguments)
+
+
+@contextmanager
+def compiling(is_worth_it: bool) -> Iterator[None]:
+    """Around tracing. XLA takes a moment for each new shape, which a small job never wins back."""
+    before = _is_worth_compiling.set(is_worth_it)
+    try:
+        yield
+    finally:
+        _is_worth_compiling.reset(before)

@@ -1,16 +1,12 @@
 """From serialised lines to the network's batches: one path for training and recognition."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
 
-from dwid_tf.architecture import SPARSE_LAYERS
-from dwid_tf.networks.sparse import Routes
 from dwid_tf.pipeline.augmentation import augment
 from dwid_tf.pipeline.characters import Characters, characters_of, fit_to_box
 from dwid_tf.pipeline.maps import Maps, signature_maps
@@ -95,21 +91,15 @@ class BatchMaker:
         self._level = len(channel_scales).bit_length() - 1
         self._factors = 1 / np.array(channel_scales, np.float32)
         self._augmentation, self._seed, self._path = augmentation, seed, path
-        self._prepare = tf.function(self._batch, autograph=False)
-        indices, labels = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None], tf.int64)
-        values = tf.TensorSpec([None, len(channel_scales)])
-        routes = (Routes(indices, indices),) * SPARSE_LAYERS
-        placing = (
-            {"places": indices, "characters": indices} if path == "dense" else {"routes": routes}
-        )
-        self.spec = Batch({"values": values} | placing, labels, labels)
 
     def batches(self, characters: tf.data.Dataset, size: int, first: int = 0) -> tf.data.Dataset:
         """Batches numbered from `first`. A batch's number and the seed key all its draws."""
         numbered = characters.padded_batch(size).enumerate(first)
-        return numbered.map(self._prepare, PARALLEL_BATCHES).prefetch(_PREFETCHED)
+        return numbered.map(self.prepare, PARALLEL_BATCHES).prefetch(_PREFETCHED)
 
-    def _batch(self, number: tf.Tensor, characters: Characters) -> Batch:
+    @tf.autograph.experimental.do_not_convert
+    def prepare(self, number: tf.Tensor, characters: Characters) -> Batch:
+        """One of `batches`."""
         characters = fit_to_box(characters)
         if self._augmentation:
             key = tf.stack([tf.constant(self._seed, tf.int64), number])
@@ -118,19 +108,6 @@ class BatchMaker:
         maps = Maps(sites, values * self._factors)
         inputs = network_inputs(maps, tf.size(characters.writer), self._path)
         return Batch(inputs, characters.writer, characters.document)
-
-
-def overlapped(
-    function: Callable[[Any], tf.Tensor], batches: Iterable[Batch]
-) -> Iterator[tuple[Batch, tf.Tensor]]:
-    """Each batch with its outputs, in order. Two at a time fill each other's serial stretches."""
-    with ThreadPoolExecutor(2) as pool:
-        running: deque[tuple[Batch, Future[tf.Tensor]]] = deque()
-        for batch in batches:
-            running.append((batch, pool.submit(function, batch.inputs)))
-            if len(running) > 2:
-                yield running[0][0], running.popleft()[1].result()
-        yield from ((batch, future.result()) for batch, future in running)
 
 
 def measure_channels(characters: tf.data.Dataset, level: int) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,9 @@
 """Pseudo-characters as padded batches of edges, the form in which they are augmented."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import tensorflow as tf
 
 from dwid_tf.architecture import BOX
@@ -25,8 +27,21 @@ class Characters(NamedTuple):
     document: tf.Tensor  # (characters,)
 
 
+CHARACTERS_SPEC = Characters(
+    tf.TensorSpec([None, None, 2, 2]),
+    tf.TensorSpec([None, None], tf.int32),
+    tf.TensorSpec([None, None], tf.bool),
+    *[tf.TensorSpec([None], tf.int64)] * 2,
+)
+
+
 def characters_of(record: tf.Tensor) -> tf.data.Dataset:
-    """The pseudo-characters of one serialised line."""
+    """The pseudo-characters of one serialised line, one at a time."""
+    return tf.data.Dataset.from_tensor_slices(line_characters(record))
+
+
+def line_characters(record: tf.Tensor) -> Characters:
+    """The same as one batch."""
     line = decode(record)
     xy = tf.stack([line["x"], line["y"]], axis=1)
     count = tf.shape(xy, tf.int64)[0]
@@ -42,13 +57,22 @@ def characters_of(record: tf.Tensor) -> tf.data.Dataset:
     present = tf.sequence_mask(sizes)
     own = tf.minimum(starts[:, None] + tf.range(tf.reduce_max(sizes)), count - 1)
     first_segment = tf.cast(line["character_starts"], tf.int32)[:, None]
-    characters = Characters(
+    return Characters(
         tf.gather(edges, own),
         tf.where(present, tf.gather(segment, own) - first_segment, 0),
         tf.gather(ends_stroke, own),
         *(tf.fill(tf.shape(sizes), line[name]) for name in ("writer", "document")),
     )
-    return tf.data.Dataset.from_tensor_slices(characters)
+
+
+def padded_batch(characters: Sequence[Characters]) -> Characters:
+    """As `Dataset.padded_batch` does it, for single characters in NumPy."""
+    batch = []
+    for parts in zip(*characters, strict=True):
+        batch.append(np.zeros((len(parts), *max(part.shape for part in parts)), parts[0].dtype))
+        for row, part in enumerate(parts):
+            batch[-1][row, ...][tuple(slice(size) for size in part.shape)] = part
+    return Characters(*batch)
 
 
 def fit_to_box(characters: Characters) -> Characters:

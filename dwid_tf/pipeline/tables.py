@@ -8,6 +8,7 @@ from typing import Any
 import tensorflow as tf
 
 from dwid_tf.architecture import GRID, KERNELS, POOL, SPARSE_LAYERS, grid_side
+from dwid_tf.networks.compiling import fused
 from dwid_tf.networks.sparse import Routes
 from dwid_tf.pipeline.maps import Maps
 
@@ -47,7 +48,7 @@ def _padded(places: tf.Tensor) -> tf.Tensor:
     return tf.pad(places, [[0, -count % step]], constant_values=-1)
 
 
-@tf.function(jit_compile=True, autograph=False)
+@fused
 def _taps(places: tf.Tensor, kernel: int, side: int, pooled_side: int) -> tuple[tf.Tensor, ...]:
     """For each site and kernel tap, the place of the block that it feeds and its corner of it."""
     places, tap = places[:, None], tf.range(kernel**2)

@@ -15,6 +15,7 @@ import numpy as np
 
 from dwid_tf.ink.ink import Floats
 from dwid_tf.recognition.templates import Pooled, Templates
+from dwid_tf.recognition.threads import one_blas_thread
 
 _PRIOR_LINES = 1000  # the prior's weight in W
 _PRIOR_WRITERS = 200  # and in B
@@ -42,7 +43,7 @@ class Prior:
     strictness: float
 
     @cached_property
-    def inverses(self) -> tuple[Floats, Floats]:
+    def inverses(self) -> tuple[np.ndarray, np.ndarray]:
         """Of `within` and `between`."""
         return np.linalg.inv(self.within), np.linalg.inv(self.between)
 
@@ -70,6 +71,7 @@ class Population:
     freedom: int
 
     @classmethod
+    @one_blas_thread()
     def of(cls, writers: Sequence[Templates]) -> "Population":
         """From each writer's lines."""
         scatter = np.zeros((writers[0].embeddings.shape[1],) * 2)
@@ -104,6 +106,7 @@ class WriterSpace:
 
     mixed_below = 0.0
 
+    @one_blas_thread()
     def __init__(self, prior: Prior, population: Population) -> None:
         self.prior, self._count = prior, len(population.means)
         self.strictness = prior.strictness

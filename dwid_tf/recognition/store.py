@@ -22,6 +22,7 @@ from dwid_tf.ink.ink import Floats, Ink
 from dwid_tf.model_folder import ModelFiles, SpdfModel
 from dwid_tf.recognition.space import Population
 from dwid_tf.recognition.templates import Hand, Specimen, Templates
+from dwid_tf.recognition.threads import one_blas_thread
 
 VERSION = 1
 
@@ -185,6 +186,7 @@ class Store:
         self._run_many("DELETE FROM samples WHERE id = ?", rows)
         self._run_many("DELETE FROM lines WHERE sample = ?", rows)
 
+    @one_blas_thread()
     def update_writers(self, before: Mapping[str, Templates | None]) -> None:
         """Bring the summaries up to date for these writers, given the lines that they had."""
         scatter = self.get_array("scatter")

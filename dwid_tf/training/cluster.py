@@ -16,11 +16,13 @@ class Cluster:
 
     def __init__(self, strategy: tf.distribute.Strategy) -> None:
         self.strategy = strategy
-        contexts = []
-        strategy.distribute_datasets_from_function(
-            lambda context: contexts.append(context) or tf.data.Dataset.range(0)
+        replicas = strategy.experimental_local_results(
+            strategy.experimental_distribute_values_from_function(
+                lambda replica: replica.replica_id_in_sync_group
+            )
         )
-        self.share = Share(contexts[0].input_pipeline_id, contexts[0].num_input_pipelines)
+        own = len(replicas)
+        self.share = Share(int(replicas[0]) // own, strategy.num_replicas_in_sync // own)
         self.is_chief = self.share.worker == 0
 
     def from_chief(self, arrays: Sequence[np.ndarray]) -> list[np.ndarray]:

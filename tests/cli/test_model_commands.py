@@ -41,6 +41,15 @@ def test_poolings_and_passes(model, page):
     assert (scores() < np.log(plain)).all()  # a mean of logs lies under the log of the mean
 
 
+def test_a_large_job_is_compiled_and_scores_as_a_small_one(model, page, monkeypatch):
+    def scores():
+        return [each.score for each in Classifier(model).identify(page).ranking]
+
+    small = scores()
+    monkeypatch.setattr("dwid_tf.methods.deepwriterid._WORTH_COMPILING", 0)
+    assert scores() == pytest.approx(small, abs=1e-4)
+
+
 def test_a_corpus_of_other_writers_is_refused(dwid, model, tmp_path):
     (tmp_path / "m.csv").write_text("path,writer\na.xml,stranger")
     command = [

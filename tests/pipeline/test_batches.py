@@ -11,6 +11,7 @@ from dwid_tf.pipeline.batches import (
     shuffled_lines,
     training_characters,
 )
+from dwid_tf.pipeline.characters import padded_batch
 from dwid_tf.pipeline.schema import Labels, decode, encode
 from dwid_tf.recipe import Augmentation
 from dwid_tf.records import Records
@@ -71,7 +72,11 @@ def test_the_pipeline_calls_no_python(characters):
     operations = {node.op for function in graph.library.function for node in function.node_def}
     assert "Unique" in operations
     assert not any("PyFunc" in name for name in operations)
-    assert dataset.element_spec == maker.spec
+
+
+def test_recognition_pads_a_batch_as_training_does(characters):
+    ours = padded_batch(list(characters.take(30).as_numpy_iterator()))
+    np.testing.assert_equal(ours, next(characters.padded_batch(30).as_numpy_iterator()))
 
 
 def test_measured_channels_have_unit_size_and_whiten(characters):
