@@ -12,8 +12,8 @@ from typing import Any
 
 import keras
 import numpy as np
-from common import median_seconds, print_header, print_row
 from keras import tree
+from timing import median_seconds, print_header, print_row
 
 from dwid_tf.architecture import MAX_LEVEL, SPARSE_LAYERS
 from dwid_tf.networks.deepwriterid import SparseCNN, dense_cnn
@@ -22,7 +22,7 @@ from dwid_tf.networks.sparse import Routes
 from dwid_tf.networks.strokenet import StrokeNet
 
 WRITERS = 200
-SECONDS = 4
+SECONDS = 3
 LAYOUTS: dict[str, Any] = {
     "sparse": {"values": 0, "routes": (Routes(0, 0),) * SPARSE_LAYERS},
     "dense": {"values": 0, "places": 0, "characters": 0},

@@ -1,12 +1,11 @@
-"""What the benchmarks share: clocks, commands, a server, and large galleries."""
+"""What the benchmarks share: commands, a server, and large galleries."""
 
 import os
 import re
-import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -38,28 +37,6 @@ def dwid(*arguments: object) -> Cost:
     if status:
         sys.exit(f"{' '.join(command)}\n{said.decode()}")
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
-
-
-def median_seconds(job: Callable[[], object], budget: float = 1.0) -> float:
-    """Over as many calls as fit the budget, and one at least."""
-    seconds: list[float] = []
-    while sum(seconds) < budget:
-        started = time.perf_counter()
-        job()
-        seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds)
-
-
-def print_row(*cells: object) -> None:
-    """One row of a Markdown table."""
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_header(*names: object) -> None:
-    """The start of a Markdown table."""
-    print()
-    print_row(*names)
-    print_row(*["---"] * len(names))
 
 
 @contextmanager

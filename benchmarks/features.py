@@ -15,7 +15,8 @@ from pathlib import Path
 import httpx
 import numpy as np
 import readers
-from common import dwid, median_seconds, print_header, print_row, serving, stand_in_gallery
+from common import dwid, serving, stand_in_gallery
+from timing import median_seconds, print_header, print_row
 
 from dwid_tf import Classifier, Gallery, Ink, compare, read, to_inkml
 from dwid_tf.ink.manifest import read_manifest

@@ -19,7 +19,7 @@ import esig
 import keras
 import numpy as np
 import tensorflow as tf
-from common import median_seconds, print_header, print_row
+from timing import median_seconds, print_header, print_row
 
 from dwid_tf.architecture import grid_side
 from dwid_tf.methods.deepwriterid import DeepWriterID

@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 import joblib
-from common import dwid, print_header, print_row
+from common import dwid
+from timing import print_header, print_row
 
 from dwid_tf import to_inkml
 from dwid_tf.ink.manifest import Sample, write_manifest

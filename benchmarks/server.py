@@ -77,22 +77,20 @@ def main(manifest: Path) -> None:
     def either(number: int) -> Call:
         if number % (IDENTIFICATIONS_PER_ENROLMENT + 1):
             return identify(number)
-        return f"enroll?writer=new-{(line := next(fresh))}", bodies[line]
+        return f"enroll?writer={(line := next(fresh)) % WRITERS}", bodies[line]
 
     with tempfile.TemporaryDirectory() as folder:
         gallery = stand_in_gallery(Path(folder, "people.db"), "bundled", inks[:200], WRITERS)
         with serving(gallery.path) as (url, server):
             for clients in (1, CLIENTS):
                 show(f"{clients} identifying", load(url, clients, 10, identify), 10, server)
-            acknowledged = set()
+            acknowledged = 0
             for _ in range(4):
                 outcomes = load(url, CLIENTS, 15, either)
                 show(f"{CLIENTS} also enrolling", outcomes, 15, server)
-                acknowledged |= {
-                    r.partition("=")[2] for r, status, _ in outcomes if status == 200 and "=" in r
-                }
-        lost = acknowledged - {writer.name for writer in gallery.writers()}
-        print(f"{len(acknowledged)} enrolments were acknowledged, and {len(lost)} of them lost.")
+                acknowledged += sum("=" in route and status == 200 for route, status, _ in outcomes)
+        kept = len(gallery.samples()) - WRITERS
+        print(f"{acknowledged} enrolments were acknowledged, and {kept} are in the gallery.")
 
 
 if __name__ == "__main__":

@@ -1,23 +1,40 @@
-"""Online, text-independent writer identification. Importing it does not load TensorFlow."""
+"""Online, text-independent writer identification. Each name is loaded when it is first used."""
 
-from dwid_tf.errors import DwidError, InkError
-from dwid_tf.ink.formats.inkml.writing import to_inkml
-from dwid_tf.ink.ink import Ink
-from dwid_tf.ink.reading import read
-from dwid_tf.recognition.classifier import Classifier
-from dwid_tf.recognition.gallery import Gallery
-from dwid_tf.recognition.loading import compare
-from dwid_tf.recognition.results import Identification, Verification
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Classifier",
-    "DwidError",
-    "Gallery",
-    "Identification",
-    "Ink",
-    "InkError",
-    "Verification",
-    "compare",
-    "read",
-    "to_inkml",
-]
+if TYPE_CHECKING:
+    from dwid_tf.errors import DwidError as DwidError
+    from dwid_tf.errors import InkError as InkError
+    from dwid_tf.ink.formats.inkml.writing import to_inkml as to_inkml
+    from dwid_tf.ink.ink import Ink as Ink
+    from dwid_tf.ink.reading import read as read
+    from dwid_tf.recognition.classifier import Classifier as Classifier
+    from dwid_tf.recognition.gallery import Gallery as Gallery
+    from dwid_tf.recognition.loading import compare as compare
+    from dwid_tf.recognition.results import Identification as Identification
+    from dwid_tf.recognition.results import Verification as Verification
+
+_HOMES = {
+    "Classifier": "recognition.classifier",
+    "DwidError": "errors",
+    "Gallery": "recognition.gallery",
+    "Identification": "recognition.results",
+    "Ink": "ink.ink",
+    "InkError": "errors",
+    "Verification": "recognition.results",
+    "compare": "recognition.loading",
+    "read": "ink.reading",
+    "to_inkml": "ink.formats.inkml.writing",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

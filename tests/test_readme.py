@@ -6,7 +6,8 @@ from pathlib import Path
 
 import dwid_tf
 
-README = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_the_first_screen_runs_and_needs_no_tensorflow(tmp_path, write):
@@ -30,3 +31,22 @@ def test_the_first_screen_runs_and_needs_no_tensorflow(tmp_path, write):
     (tmp_path / "people.db").unlink()
     python = re.search(r"```python\n(.*?)```", README, re.DOTALL)[1]
     assert output(sys.executable, "-c", python) == "first\n"
+
+
+def test_the_python_page_runs(tmp_path, write, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(["first-1.inkml", "note.inkml"]):
+        Path(name).write_bytes(dwid_tf.to_inkml(write(0, seed)))
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert capsys.readouterr().out == "first same\nsame\n"
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            assert (target := page.parent / file if file else page).exists(), f"{page}: {file}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+                assert anchor in anchors, f"{page}: {file}#{anchor}"

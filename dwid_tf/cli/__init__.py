@@ -5,10 +5,8 @@ import io
 import logging
 import os
 import sys
-from importlib.metadata import version
 from types import ModuleType
 
-from dwid_tf.cli import flags
 from dwid_tf.errors import DwidError
 
 _COMMANDS = (
@@ -40,10 +38,14 @@ def main(arguments: list[str] | None = None) -> int:
 
 def run_command(name: str, arguments: list[str]) -> None:
     """Run a command by name, and let its errors through."""
+    from dwid_tf.cli import flags  # here, so that even an early Ctrl-C is caught
+
     if name in _HELP:
         summaries = (f"  {each:<15}{_help(each).splitlines()[0]}" for each in _COMMANDS)
         print("usage: dwid COMMAND [--help]\n", *summaries, sep="\n")
     elif name == "--version":
+        from importlib.metadata import version
+
         print(version("dwid_tf"))
     elif name not in _COMMANDS:
         raise DwidError(f"there is no command {name!r}; try one of {', '.join(_COMMANDS)}")

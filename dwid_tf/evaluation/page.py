@@ -87,7 +87,7 @@ def printable(text: object) -> str:
 
 
 def _content(part: object) -> Element | str:
-    return part if isinstance(part, Element) else printable(part)
+    return part if isinstance(part, html.HtmlElement) else printable(part)
 
 
 def _section(title: str, note: str, content: Element) -> list[Element]:

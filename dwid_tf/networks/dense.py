@@ -21,7 +21,7 @@ def images(values: Tensor, places: Tensor, characters: Tensor) -> Tensor:
 @fused
 def convolve_images(x: Tensor, kernel: Tensor) -> Tensor:
     """Max-pool the convolution of (characters, side, side, inputs) grids."""
-    return ops.max_pool(ops.conv(x, kernel), POOL)
+    return ops.max_pool(ops.conv(x, kernel), POOL, POOL)
 
 
 def convolve_patches(x: Tensor, kernel: Tensor) -> Tensor:
@@ -31,7 +31,7 @@ def convolve_patches(x: Tensor, kernel: Tensor) -> Tensor:
     out = side - size + 1
     patches = ops.reshape(_patches(x, size), (-1, size * size * inputs))
     sums = ops.matmul(patches, ops.reshape(kernel, (-1, filters)))
-    return ops.max_pool(ops.reshape(sums, (-1, out, out, filters)), POOL)
+    return ops.max_pool(ops.reshape(sums, (-1, out, out, filters)), POOL, POOL)
 
 
 @fused

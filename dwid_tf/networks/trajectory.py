@@ -62,7 +62,7 @@ def window_features(points: Tensor, dynamics: tuple[str, ...]) -> Window:
         own = gained[..., column : column + (2 if name == "time" else 1)]
         column += own.shape[2]
         if name == "time":
-            features.append(ops.log(ops.relu(own) * _TYPICAL_CLOCKS + 0.1))
+            features.append(ops.log(ops.relu(own) * ops.convert_to_tensor(_TYPICAL_CLOCKS) + 0.1))
         else:
             level = own / _SPACING / (1 if name == "pressure" else 90)
             features += [level, 4 * (level - _previous(level))]
@@ -73,7 +73,7 @@ def window_features(points: Tensor, dynamics: tuple[str, ...]) -> Window:
 def _sum_up_to_samples(values: Tensor, ends: Tensor, spans: Tensor) -> Tensor:
     """Interpolation as one product: each sample sums the share that it has passed of each step."""
     # Whole numbers, which stay exact when the exported file stores its constants as float16.
-    ruler = np.arange(SAMPLES + 1, dtype=np.float32)[:, None]
+    ruler = ops.convert_to_tensor(np.arange(SAMPLES + 1, dtype=np.float32)[:, None])
     starts, spans = (ends - spans) / _SPACING, spans / _SPACING
     passed = (ruler - starts[:, None]) * (1 / ops.maximum(spans, _TINY))[:, None]
     return ops.matmul(ops.clip(passed, 0, 1), values)

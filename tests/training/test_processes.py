@@ -3,11 +3,13 @@
 import json
 import os
 import random
+import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -74,7 +76,13 @@ def test_a_run_killed_again_and_again_ends_as_an_unbroken_one(start, tmp_path):
 
 def test_two_workers_resume_after_one_is_killed(start, tmp_path, write):
     def start_both():
-        flags = "--steps=60", "--checkpoint_every=10", "--batch_size=24", "--level=2"
+        flags = (
+            "--network=strokenet",
+            "--optimizer=muon",
+            "--steps=30",
+            "--checkpoint_every=5",
+            "--batch_size=32",
+        )
         return [start(tmp_path / str(n), *flags, TF_CONFIG=c) for n, c in enumerate(two_workers())]
 
     chief, other = start_both()
@@ -87,3 +95,25 @@ def test_two_workers_resume_after_one_is_killed(start, tmp_path, write):
     finish(other)
     assert not (tmp_path / "1").exists()
     assert Classifier(tmp_path / "0").identify(write(1, 50)).writer == "synthetic-02"
+
+
+def test_one_worker_and_two_take_the_same_step(workspace, tmp_path):
+    script = [sys.executable, Path(__file__).with_name("one_step.py"), workspace / "records"]
+    processes = [
+        subprocess.Popen([*script, tmp_path / f"{n}.npy"], env=os.environ | {"TF_CONFIG": config})
+        for n, config in enumerate(["", *two_workers()])
+    ]
+    for process in processes:
+        finish(process)
+    alone, first, second = (np.load(tmp_path / f"{n}.npy") for n in range(3))
+    np.testing.assert_array_equal(first, second)
+    assert np.linalg.norm(first - alone) < 1e-3 * np.linalg.norm(alone)
+
+
+def test_ctrl_c_ends_training_with_one_word(start, tmp_path):
+    wait_for(
+        tmp_path, CHECKPOINT, process := start(tmp_path, "--steps=9999", "--checkpoint_every=2")
+    )
+    process.send_signal(signal.SIGINT)
+    said = [line for line in finish(process, status=130).splitlines() if line.strip()]
+    assert [line for line in said if not line.startswith("Training")] == ["interrupted"]
