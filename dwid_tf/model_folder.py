@@ -102,7 +102,8 @@ def folder_named(model: Path) -> Path:
 
 def load_fingerprints(folder: Path) -> Fingerprints:
     """Those of the training strokes of a model or of records, in order."""
-    path = folder / FINGERPRINTS
+    if not (path := folder / FINGERPRINTS).exists():
+        raise DwidError(f"{folder} has no {FINGERPRINTS}; build or train it again")
     arrays = load_arrays(path.read_bytes(), path)
     if [(each.dtype, each.ndim) for each in arrays] != [(np.uint64, 1)]:
         raise DwidError(f"{path} is damaged: it holds something else")

@@ -45,7 +45,8 @@ def test_the_python_page_runs(tmp_path, write, monkeypatch, capsys):
 def test_every_link_between_pages_leads_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
-            assert (target := page.parent / file if file else page).exists(), f"{page}: {file}"
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page}: {file}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
                 anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

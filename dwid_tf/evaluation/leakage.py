@@ -26,7 +26,7 @@ class SeenInk:
     def __init__(self, model: Path | None) -> None:
         self._seen: dict[str, Fingerprints] = {}
         if model and (model / FINGERPRINTS).exists():
-            self._seen[f"the ink that {model.name} was trained on"] = load_fingerprints(model)
+            self._seen["the ink that the model was trained on"] = load_fingerprints(model)
         elif model:
             _log.warning("%s has no %s, so its training ink goes unnoticed", model, FINGERPRINTS)
 

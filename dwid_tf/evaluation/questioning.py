@@ -40,7 +40,8 @@ class Questioning:
     def ask(self, samples: Sequence[Sample], parts: Sequence[Templates]) -> list[Floats | None]:
         """Count one document. Returns each row's scores, and then the whole document's."""
         truth, whole = self.number_of[samples[0].writer], Templates.joined(parts)
-        scores = [self._score(each.whole) if each else None for each in (*parts, whole)]
+        scores = [self._score(each.whole) if each else None for each in parts]
+        scores.append(self._score(whole.whole) if whole and parts[1:] else scores[0])
         for sample, own in zip(samples, scores, strict=False):
             self.rows.add(own, truth)
             named = None if own is None else self._writers[int(own.argmax())]

@@ -80,7 +80,8 @@ class DeepWriterID:
         maker = self._maker(replace(NO_AUGMENTATION, drop_segment=1) if drops else None)
 
         def outputs(number: tf.Tensor, characters: Characters) -> tf.Tensor:
-            inputs = maker.prepare(number, characters).inputs
+            with tf.device("CPU"):  # as in training's pipeline
+                inputs = maker.prepare(number, characters).inputs
             if pooling is None:
                 return self._network.embed(inputs)
             normalise = tf.nn.softmax if pooling == "probability" else tf.nn.log_softmax

@@ -23,6 +23,7 @@ _MAX_LETTERS = 150.0  # a document's mood does not average out, so more ink than
 _COPY_DISTANCE = 0.1  # of the squared distance that two honest lines of one writer keep
 _USUAL_LETTERS = 25
 _LEAST_USUAL_SCALE = 0.8
+_UNKNOWN_SCALE = 0.4
 _DISTRUST = 2.0
 _TRUST_GROWTH = 0.8
 _TAIL = 30  # Student's degrees of freedom
@@ -114,15 +115,13 @@ class WriterSpace:
         offsets = population.means - self._centre
         of_lines = _Scatter.of(population.scatter, population.freedom, prior.inverses[0])
         of_writers = _Scatter.of(offsets.T @ offsets, self._count - 1, prior.inverses[1])
+        familiarity = _familiarity(prior, of_lines, of_writers)
+        # Unfamiliar ink is trusted less, until the gallery is large enough to show how it varies.
+        self._trust = float(1 / (1 - _DISTRUST * np.log(familiarity) / self._count**_TRUST_GROWTH))
         # Ink unlike the training data shrinks or swells both covariances, so the prior does too.
-        scale = of_lines.scale(expected=1.0)
+        scale = of_lines.scale(familiarity if of_lines.freedom else 1.0)
         within = of_lines.shrunk(scale * prior.within, _PRIOR_LINES)
         between = of_writers.shrunk(of_writers.scale(scale) * prior.between, _PRIOR_WRITERS)
-        # Lines that vary far less than any in training are of a kind that the network hardly
-        # tells apart, such as another script. Until the gallery can show how, trust it less.
-        variety = of_lines.scale(expected=1.0, weight=0.1)
-        strangeness = max(np.log(_LEAST_USUAL_SCALE / variety), 0)
-        self._trust = float(1 / (1 + _DISTRUST * strangeness / self._count**_TRUST_GROWTH))
         whitening = np.linalg.inv(np.linalg.cholesky(within)).T
         spread, rotation = np.linalg.eigh(whitening.T @ between @ whitening)
         self._basis, self._spread = whitening @ rotation, spread.astype(np.float32)
@@ -202,6 +201,20 @@ class _Scatter(NamedTuple):
     def shrunk(self, prior: Floats, weight: int) -> Floats:
         """Its covariance, drawn toward a prior."""
         return (self.matrix + weight * prior) / (self.freedom + weight)
+
+
+def _familiarity(prior: Prior, of_lines: _Scatter, of_writers: _Scatter) -> float:
+    """From 0 to 1. The network hardly tells apart lines that vary far less than any in training.
+
+    Those of another script do.
+    """
+    if of_lines.freedom:
+        variety = of_lines.scale(expected=1.0, weight=0.1)
+    else:  # only the writers' spread can tell, and a lone line may be of any kind
+        usual = np.trace(prior.between + prior.within / _USUAL_LETTERS)
+        spread = of_writers._replace(size=np.trace(of_writers.matrix) / usual)
+        variety = spread.scale(_UNKNOWN_SCALE, weight=0.1) ** 2  # as W could not shrink with it
+    return min(variety / _LEAST_USUAL_SCALE, 1.0)
 
 
 def _log_density(offsets: Floats, variances: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """The processes that train together: one, or those that `TF_CONFIG` lists."""
 
-import os
 from collections.abc import Sequence
 from functools import cache
 
@@ -46,10 +45,10 @@ class Cluster:
 @cache
 def default_strategy() -> tf.distribute.Strategy:
     """Mirrored over all visible GPUs, or else CPUs, of all workers. A second would clash."""
-    if os.environ.get("TF_CONFIG"):
-        try:
+    try:
+        if tf.distribute.cluster_resolver.TFConfigClusterResolver().cluster_spec():
             return tf.distribute.MultiWorkerMirroredStrategy()
-        except (ValueError, TypeError, AttributeError, KeyError, tf.errors.OpError) as error:
-            raise DwidError(f"TF_CONFIG gives no cluster to join: {error}") from error
+    except (ValueError, TypeError, AttributeError, KeyError, tf.errors.OpError) as error:
+        raise DwidError(f"TF_CONFIG gives no cluster to join: {error}") from error
     devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
     return tf.distribute.MirroredStrategy([device.name for device in devices])

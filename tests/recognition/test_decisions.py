@@ -1,4 +1,6 @@
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -7,6 +9,9 @@ import dwid_tf
 from dwid_tf import DwidError, Gallery, Ink
 from dwid_tf.ink.layout import stack
 from dwid_tf.ink.manifest import read_manifest
+from dwid_tf.recognition.decisions import identify
+from dwid_tf.recognition.loading import load_recognizer
+from dwid_tf.recognition.templates import Hand, Templates
 from dwid_tf.segmentation.lines import find_lines
 
 T = np.linspace(0, 1, 2000)
@@ -123,24 +128,26 @@ def test_copies_of_enrolled_ink_are_flagged(gallery, write):
     assert dwid_tf.compare(noisy, write(0)).replay
 
 
-def test_one_writer_of_an_unfamiliar_script_does_not_let_strangers_in(corpora, tmp_path):
-    rows = read_manifest(corpora / "poh.csv")[:96]
-    pads = [(row, dwid_tf.read(row.path)) for row in rows if row.split == "train"]
-    accepted = []
-    for writer in dict.fromkeys(row.writer for row in rows):
-        gallery = Gallery(tmp_path / f"{writer}.db")
-        gallery.enroll(
-            writer,
-            [
-                ink
-                for row, (ink,) in pads
-                if row.writer == writer
-                and sum(x.letters for x in gallery.recognizer.lines(ink)) >= 10
-            ],
-        )
-        accepted += [
-            gallery.identify(ink).writer is not None
-            for row, ink in pads[::2]
-            if row.writer != writer
+@pytest.mark.parametrize(("writers", "lines"), [(1, 1), (1, 2), (1, 100), (3, 1)])
+def test_a_little_of_an_unfamiliar_script_does_not_let_strangers_in(persian, writers, lines):
+    recognizer, accepted = load_recognizer(), []
+    for first in range(0, len(persian), writers):
+        known = [
+            Templates.joined([pad.templates for pad in own])
+            for own in persian[first : first + writers]
         ]
-    assert np.mean(accepted) <= 0.02
+        matcher = recognizer.matcher([Hand([own[own.letters >= 10][:lines]]) for own in known])
+        strangers = [pad for own in persian[:first] + persian[first + writers :] for pad in own]
+        accepted += [identify(matcher, "abc"[:writers], pad, 0.01, 1).writer for pad in strangers]
+    assert np.mean([name is not None for name in accepted]) <= 0.02
+
+
+@pytest.fixture(scope="module")
+def persian(corpora):
+    """The specimens of some writers' training pads."""
+    rows = [row for row in read_manifest(corpora / "poh.csv")[:192] if row.split == "train"]
+    pads = [
+        [load_recognizer().specimen(dwid_tf.read(row.path)) for row in own]
+        for _, own in groupby(rows, attrgetter("writer"))
+    ]
+    return [own for own in pads if any((pad.templates.letters >= 10).any() for pad in own)]

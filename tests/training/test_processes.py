@@ -101,7 +101,7 @@ def test_one_worker_and_two_take_the_same_step(workspace, tmp_path):
     script = [sys.executable, Path(__file__).with_name("one_step.py"), workspace / "records"]
     processes = [
         subprocess.Popen([*script, tmp_path / f"{n}.npy"], env=os.environ | {"TF_CONFIG": config})
-        for n, config in enumerate(["", *two_workers()])
+        for n, config in enumerate(["{}", *two_workers()])
     ]
     for process in processes:
         finish(process)
