@@ -20,7 +20,7 @@ DWID = (sys.executable, "-m", "dwid_tf")
 
 
 class Cost(NamedTuple):
-    """Of a command. The memory is the peak of its largest process."""
+    """Of a command. The memory is its largest process's peak, or the caller's if that is more."""
 
     seconds: float
     megabytes: float

@@ -132,10 +132,9 @@ def galleries(folder: Path, inputs: dict[str, list[Path]], pages: Sequence[Ink])
 
 def corpus_commands(folder: Path, manifest: Path, inputs: dict[str, list[Path]]) -> None:
     def show(title: str, *arguments: object) -> None:
-        seconds, megabytes = dwid(*arguments)
-        print_row(title, f"{seconds:.2f}", f"{megabytes:,.0f}")
+        print_row(title, f"{dwid(*arguments).seconds:.2f}")
 
-    print_header("Command", "Seconds", "MB")
+    print_header("Command", "Seconds")
     show("start-up", "--version")
     records, corpus = folder / "records", f"--input={manifest}"
     show("build-records", "build-records", corpus, f"--output={records}")

@@ -43,7 +43,7 @@ def training_rate(images: np.ndarray, writers: int, precision: str) -> float:
 
 def main(path: str) -> None:
     with np.load(path) as given:
-        images, windows, writers = given["images"], given["windows"], int(given["writers"])
+        images, windows, writers = given["images"], given["windows"].copy(), int(given["writers"])
     rates = {each: training_rate(images, writers, each) for each in ("float32", "bfloat16")}
     jobs = (partial(pysiglib.sig, windows, 5, n_jobs=threads) for threads in (1, -1))
     print(json.dumps(rates | {"pysiglib": max(rate(job, len(windows)) for job in jobs)}))

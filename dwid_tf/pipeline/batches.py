@@ -19,7 +19,8 @@ _OPEN_SHARDS = 4
 _SCALE_SAMPLE = 1_000
 _WHITENING_FLOOR = 1e-3
 _PREFETCHED = 2
-PARALLEL_BATCHES = max((os.cpu_count() or 1) // 2, 1)  # which keep their order
+# They keep their order. On a few cores, which the network needs too, a plain map is quicker.
+PARALLEL_BATCHES = cores // 2 if (cores := os.cpu_count() or 1) >= 4 else None
 
 
 class Batch(NamedTuple):
