@@ -1,5 +1,6 @@
 import functools
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
+    # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Logical devices can be made only before TensorFlow's first operation.
     load_tensorflow()
     import tensorflow as tf
