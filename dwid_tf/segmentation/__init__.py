@@ -8,6 +8,8 @@ about as wide as the line is high. Lengths are in line heights or in stroke heig
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from dwid_tf.ink.ink import Floats, Indices, Ink
 from dwid_tf.segmentation.characters import character_starts
 from dwid_tf.segmentation.corners import segment_starts
@@ -40,6 +42,8 @@ class Line:
         character_starts: (characters,) the first segment of each pseudo-character.
         origin: (2,) that corner on the page.
         height: the line height on the page.
+        strokes: the numbers, in the document, of the strokes that it came from.
+        box: the left, top, right and bottom of those strokes, in the document's coordinates.
     """
 
     ink: Ink
@@ -47,6 +51,8 @@ class Line:
     character_starts: Indices
     origin: Floats
     height: float
+    strokes: tuple[int, ...] = ()
+    box: tuple[float, ...] = ()
 
     @cached_property
     def stroke_height(self) -> float:
@@ -64,11 +70,16 @@ class Line:
 def segment(ink: Ink, settings: Segmentation = Segmentation()) -> list[Line]:
     """Remove a document's spikes, find its lines and cut each up. Dots alone give no line."""
     lines = []
-    for line in find_lines(remove_spikes(ink)):
+    numbered = replace(ink, channels={**ink.channels, "point": np.arange(len(ink.xy), dtype=float)})
+    for line in find_lines(remove_spikes(numbered)):
+        points = line.channels["point"].astype(np.intp)
+        line = replace(line, channels={name: line.channels[name] for name in ink.channels})
+        strokes = tuple(np.unique(ink.stroke_of_point[points]).tolist())
+        box = (*line.xy.min(axis=0).tolist(), *line.xy.max(axis=0).tolist())
         if height := line_height(line):
             origin = line.xy.min(axis=0)
             scaled = replace(line, xy=(line.xy - origin) / height)
             segments = segment_starts(scaled, SAMPLE_SPACING)
             characters = character_starts(scaled, segments, settings.character_ratio)
-            lines.append(Line(scaled, segments, characters, origin, height))
+            lines.append(Line(scaled, segments, characters, origin, height, strokes, box))
     return lines
