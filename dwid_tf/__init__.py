@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from dwid_tf.recognition.classifier import Classifier as Classifier
     from dwid_tf.recognition.comparison import compare as compare
     from dwid_tf.recognition.gallery import Gallery as Gallery
+    from dwid_tf.recognition.vectors import embed as embed
     from dwid_tf.scoring.results import Identification as Identification
     from dwid_tf.scoring.results import Verification as Verification
 
@@ -24,6 +25,7 @@ _HOMES = {
     "InkError": "errors",
     "Verification": "scoring.results",
     "compare": "recognition.comparison",
+    "embed": "recognition.vectors",
     "read": "ink.reading",
     "to_inkml": "ink.formats.inkml.writing",
 }

@@ -8,7 +8,8 @@ from dwid_tf.cli.terminal import command_output
 from dwid_tf.errors import DwidError
 
 _COMMANDS = (
-    *("demo", "enroll", "identify", "verify", "compare", "gallery", "calibrate", "serve"),
+    *("demo", "enroll", "identify", "verify", "compare", "search"),
+    *("gallery", "calibrate", "serve"),
     *("inspect", "manifest", "build-records", "train", "refit", "evaluate", "reproduce"),
 )
 _HELP = {"-h", "--help", "-help"}

@@ -1,6 +1,7 @@
 """Printing what recognition answers."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from dwid_tf.cli.operands import Operand
@@ -8,8 +9,13 @@ from dwid_tf.cli.terminal import say
 from dwid_tf.scoring.results import Identification, Verification
 
 
-def print_answer(document: Operand, result: Identification | Verification, as_json: bool) -> None:
-    """One JSON object, or a few lines of words."""
+def print_answer(
+    document: Operand,
+    result: Identification | Verification,
+    as_json: bool,
+    known: Sequence[Operand] = (),
+) -> None:
+    """One JSON object, or a few lines of words. `known` are the documents of a comparison."""
     if as_json:
         say(json.dumps(document.fields | asdict(result)))
         return
@@ -32,4 +38,5 @@ def print_answer(document: Operand, result: Identification | Verification, as_js
     if result.mixed:
         say("  Part of it seems to be by another hand.")
     if result.replay:
-        say("  It repeats known ink, so it may be a copy.")
+        copies = ", ".join(known[n].title if known else f"sample {n}" for n in result.left_out)
+        say(f"  It repeats known ink, so it may be a copy. Left out of the evidence: {copies}.")

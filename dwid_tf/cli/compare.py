@@ -33,4 +33,4 @@ def run(flags: Flags, files: list[str]) -> None:
     documents = recognizer.documents(document.ink for document in known)
     for document in questioned:
         result = compare_with(recognizer, document.ink, documents, flags.false_accept_rate)
-        print_answer(document, result, flags.json)
+        print_answer(document, result, flags.json, known)

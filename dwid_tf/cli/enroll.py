@@ -12,7 +12,7 @@ from pathlib import Path
 
 from dwid_tf.cli import options
 from dwid_tf.cli.flags import CommandFlags
-from dwid_tf.cli.operands import read_all
+from dwid_tf.cli.operands import Operand, read_all
 from dwid_tf.cli.terminal import say
 from dwid_tf.cli.unused import check_corpus_flags
 from dwid_tf.errors import DwidError
@@ -45,19 +45,25 @@ def run(flags: Flags, files: list[str]) -> None:
     gallery = Gallery(flags.gallery, flags.model)
     if flags.writer and files and not flags.input:
         flags.refuse("writer_from", "skip_bad_files", to="the files of one --writer")
-        inks = [document.ink for document in read_all(files, flags.importing.reading)]
-        enrolment, who = gallery.enroll(flags.writer, inks), flags.writer
+        documents = read_all(files, flags.importing.reading)
+        enrolment = gallery.enroll(flags.writer, [document.ink for document in documents])
+        who = flags.writer
     elif flags.input and not (flags.writer or files):
         check_corpus_flags(flags, flags.input)
         recognizer = gallery.recognizer
         entries = list(_entries(recognizer, flags.input, Importer(flags.importing)))
         enrolment = gallery.add(recognizer, entries)
+        documents = [Operand(ink.source or "", ink) for _, ink, _ in entries]
         who = f"{len({writer for writer, *_ in entries}):,} writers"
     else:
         raise DwidError("dwid enroll takes either --writer and files, or --input")
     repeated = f"; {enrolment.repeated:,} enrolled already" if enrolment.repeated else ""
     count = len(enrolment.samples)
     say(f"{flags.gallery}: {count:,} sample{'s' * (count != 1)} added for {who}{repeated}")
+    for doubt in enrolment.doubts:
+        _log.warning("%s %s", documents[doubt.document].title, doubt.message)
+    if enrolment.doubts:
+        _log.warning("If that is a mistake, `dwid gallery` can move, merge or remove samples.")
     if enrolment.unfamiliar:
         names = name_some(enrolment.unfamiliar)
         _log.warning("unfamiliar ink: %s cannot be named yet. %s", names, enrolment.advice)

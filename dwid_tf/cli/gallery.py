@@ -1,7 +1,9 @@
-"""List, export or remove a gallery's samples, or make its templates again.
+"""List, export, move or remove a gallery's samples, rename its writers, or rebuild it.
 
 dwid gallery list --gallery=people.db [--writer=NAME]
 dwid gallery export --gallery=people.db --output=FOLDER [--writer=NAME | --sample=ID]
+dwid gallery rename --gallery=people.db --writer=OLD --to=NEW [--merge]
+dwid gallery move --gallery=people.db --sample=ID --to=NAME
 dwid gallery remove --gallery=people.db (--writer=NAME | --sample=ID)
 dwid gallery rebuild --gallery=people.db [--model=MODEL]
 """
@@ -17,15 +19,18 @@ from dwid_tf.errors import DwidError
 from dwid_tf.ink.formats.inkml.writing import to_inkml
 from dwid_tf.ink.manifest import Sample, write_manifest
 from dwid_tf.recognition.gallery import Gallery
+from dwid_tf.recognition.store import EnrolledSample
 from dwid_tf.support.publishing import new_folder
 from dwid_tf.support.settings import setting
 
-OPERANDS = "one of list, export, remove and rebuild"
+OPERANDS = "one of list, export, rename, move, remove and rebuild"
 
 _FLAGS_OF = {
     "list": ("writer", "sample", "json"),
     "export": ("writer", "sample", "output"),
-    "remove": ("writer", "sample"),
+    "rename": ("writer", "to", "merge", "json"),
+    "move": ("sample", "to", "json"),
+    "remove": ("writer", "sample", "json"),
     "rebuild": ("model",),
 }
 
@@ -35,13 +40,16 @@ class Flags(CommandFlags):
     gallery: Path = options.gallery()
     writer: str | None = setting(None, "Only this writer's samples.")
     sample: int | None = setting(None, "Only the sample with this id.")
+    to: str | None = setting(None, "The new name, or whom the sample moves to.")
+    merge: bool = setting(False, "If the new name is enrolled, make one person of the two.")
     output: Path | None = setting(None, "A new folder for the exported InkML and its manifest.")
     model: str | None = setting(None, "A model to move to: a folder, bundled or spdf.")
     json: bool = options.as_json()
 
 
 def run(flags: Flags, words: list[str]) -> None:
-    actions = {"list": _list, "export": _export, "remove": _remove, "rebuild": _rebuild}
+    actions = {"list": _list, "export": _export, "rename": _rename, "move": _move}
+    actions |= {"remove": _remove, "rebuild": _rebuild}
     if len(words) > 1 or words[0] not in actions:
         raise DwidError(f"dwid gallery needs {OPERANDS}")
     action = words[0]
@@ -50,7 +58,13 @@ def run(flags: Flags, words: list[str]) -> None:
 
 
 def _list(gallery: Gallery, flags: Flags) -> None:
-    for each in gallery.samples(flags.writer, flags.sample):
+    _print(gallery.samples(flags.writer, flags.sample), flags)
+
+
+def _print(samples: list[EnrolledSample], flags: Flags, heading: str = "") -> None:
+    if heading and not flags.json:
+        say(f"{flags.gallery}: {heading}")
+    for each in samples:
         amount = f"{each.lines} lines, about {each.letters} letters"
         words = f"{each.id:>5}  {each.writer}  {amount}  {each.enrolled}  {each.source or ''}"
         say(json.dumps(asdict(each)) if flags.json else words)
@@ -70,8 +84,23 @@ def _export(gallery: Gallery, flags: Flags) -> None:
     say(f"{flags.output}: {len(rows):,} exported")
 
 
+def _rename(gallery: Gallery, flags: Flags) -> None:
+    if flags.writer is None or flags.to is None:
+        raise DwidError("dwid gallery rename needs --writer and --to")
+    samples = gallery.rename(flags.writer, flags.to, flags.merge)
+    _print(samples, flags, f"{flags.writer} is now {samples[0].writer}")
+
+
+def _move(gallery: Gallery, flags: Flags) -> None:
+    if flags.sample is None or flags.to is None:
+        raise DwidError("dwid gallery move needs --sample and --to")
+    (before,), after = gallery.samples(sample=flags.sample), gallery.move(flags.sample, flags.to)
+    _print([after], flags, f"sample {after.id} moved from {before.writer} to {after.writer}")
+
+
 def _remove(gallery: Gallery, flags: Flags) -> None:
-    say(f"{flags.gallery}: {gallery.remove(flags.writer, flags.sample):,} erased")
+    erased = gallery.erase(flags.writer, flags.sample)
+    _print(erased, flags, f"{len(erased):,} erased")
 
 
 def _rebuild(gallery: Gallery, flags: Flags) -> None:

@@ -7,8 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from dwid_tf.ink.ink import Floats, Ink, starts_of
+from dwid_tf.ink.ink import Floats, Indices, Ink, starts_of
 from dwid_tf.methods.screening import Screening, fresh_letters, scribbled_share
+from dwid_tf.scoring.copies import Outline, copied_lines
 from dwid_tf.scoring.templates import Templates
 from dwid_tf.scoring.threads import one_blas_thread
 from dwid_tf.segmentation import Line
@@ -16,6 +17,7 @@ from dwid_tf.segmentation import Line
 DIGEST_BYTES = 16
 
 _LINES_AT_ONCE = 2_000
+_MIN_UNIQUE_LETTERS = 2  # two people could share a shorter line by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +28,16 @@ class Specimen:
         digests: each line's `digest`.
         scribbled: (lines,) the share of each that is scribble.
         min_letters: the least that its model can decide on.
+        outlines: where each line's strokes lie, by which a re-saved copy is known.
+        numbers: each line's place among those that the specimen was made from.
     """
 
     templates: Templates
     digests: tuple[bytes, ...]
     scribbled: Floats
     min_letters: int
+    outlines: tuple[Outline, ...]
+    numbers: Indices
 
     @classmethod
     def joined(cls, parts: Sequence["Specimen"]) -> "Specimen":
@@ -42,11 +48,30 @@ class Specimen:
             tuple(chain(*(part.digests for part in parts))),
             np.concatenate([part.scribbled for part in parts]),
             parts[0].min_letters,
+            tuple(chain(*(part.outlines for part in parts))),
+            np.concatenate([part.numbers for part in parts]),
         )
 
     def __getitem__(self, lines: np.ndarray) -> "Specimen":
-        digests = tuple(self.digests[line] for line in lines)
-        return Specimen(self.templates[lines], digests, self.scribbled[lines], self.min_letters)
+        return Specimen(
+            self.templates[lines],
+            tuple(self.digests[line] for line in lines),
+            self.scribbled[lines],
+            self.min_letters,
+            tuple(self.outlines[line] for line in lines),
+            self.numbers[lines],
+        )
+
+    @property
+    def unique_digests(self) -> list[bytes]:
+        """Those of the lines that are too long for two people to share by chance."""
+        pairs = zip(self.digests, self.templates.letters, strict=True)
+        return [digest for digest, letters in pairs if letters >= _MIN_UNIQUE_LETTERS]
+
+    def repeats(self, other: "Specimen") -> bool:
+        """Whether some of its ink is a copy of the other's, however it was saved."""
+        is_exact = not set(self.unique_digests).isdisjoint(other.digests)
+        return is_exact or bool(copied_lines(self.outlines, other.outlines))
 
     @property
     def objection(self) -> str | None:
@@ -62,7 +87,8 @@ def specimens(
     for lines, rows in in_batches(embed, documents):
         templates, digests = Templates(rows, fresh_letters(lines)), [digest(x.ink) for x in lines]
         scribbled = np.array([scribbled_share(line) for line in lines])
-        whole = Specimen(templates, tuple(digests), scribbled, min_letters)
+        outlines, numbers = tuple(map(Outline.of, lines)), np.arange(len(lines))
+        whole = Specimen(templates, tuple(digests), scribbled, min_letters, outlines, numbers)
         yield without_repeats([whole[np.flatnonzero(templates.letters)]])[0]
 
 

@@ -1,7 +1,6 @@
 """Comparing two pieces of ink, without a gallery."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from dwid_tf.methods.recognizer import Inks, Recognizer
 from dwid_tf.methods.registry import ModelPath, load_recognizer
@@ -51,8 +50,13 @@ def compare_with(
     """
     if objection := Specimen.joined(known).objection if known else TOO_LITTLE_INK:
         return Verification("inconclusive", objection, None, decisions.threshold(rate))
-    writer = Writer([each.templates for each in without_repeats(known) if each.templates])
-    matcher = Matcher(references or recognizer.references, Roster.of([writer]))
-    specimen = recognizer.specimen(questioned)
-    result = decisions.verify(matcher, 0, specimen.templates, specimen.objection, rate)
-    return replace(result, replay=decisions.is_replay(matcher, 0, specimen.templates, writer.lines))
+    question = recognizer.specimen(questioned)
+    copies = [number for number, each in enumerate(known) if question.repeats(each)]
+    rest = [each for number, each in enumerate(known) if number not in copies]
+    if not rest or Specimen.joined(rest).objection:
+        result = Verification("inconclusive", decisions.REPLAY, None, decisions.threshold(rate))
+    else:
+        writer = Writer([each.templates for each in without_repeats(rest) if each.templates])
+        matcher = Matcher(references or recognizer.references, Roster.of([writer]))
+        result = decisions.verify(matcher, 0, question.templates, question.objection, rate)
+    return decisions.as_replay(result, copies)

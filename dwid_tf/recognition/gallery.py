@@ -1,33 +1,29 @@
 """Enrolled writers, and the questions that can be asked about them."""
 
 import threading
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
 from dwid_tf.errors import DwidError, EmptyGalleryError, InkError, NotEnrolledError
-from dwid_tf.ink.ink import Indices, Ink
-from dwid_tf.ink.names import visible_name
+from dwid_tf.ink.ink import Ink
 from dwid_tf.methods.recognizer import Inks, Recognizer, as_list
 from dwid_tf.methods.registry import ModelPath, load_recognizer, recognizer_of
-from dwid_tf.methods.screening import TOO_LITTLE_INK
 from dwid_tf.methods.specimens import Specimen
 from dwid_tf.recognition import upkeep
 from dwid_tf.recognition.comparison import compare_with
 from dwid_tf.recognition.gallery_file import GalleryFile
+from dwid_tf.recognition.snapshot import Snapshot
+from dwid_tf.recognition.spelling import check_name, known, known_or_added, known_or_new
 from dwid_tf.recognition.store import EnrolledSample, EnrolledWriter, Store
 from dwid_tf.scoring import decisions
 from dwid_tf.scoring.calibration import DEFAULT_RATE, MIN_WRITERS
-from dwid_tf.scoring.matcher import Matcher
 from dwid_tf.scoring.populations import refined
-from dwid_tf.scoring.results import Identification, Verification
+from dwid_tf.scoring.results import Doubt, Identification, Match, Verification
 from dwid_tf.scoring.templates import Writer
 
-_MAX_NAME_LENGTH = 200
-_MIN_UNIQUE_LETTERS = 2  # two people could share a shorter line by chance
+Entry = tuple[str, Ink, Specimen]  # a writer's name, a document, and its specimen
 
 
 @dataclass(frozen=True)
@@ -39,19 +35,14 @@ class Enrolment:
         repeated: how many documents were there already.
         unfamiliar: the writers who cannot be named yet, since there is no reference for their ink.
         advice: what would cure that.
+        doubts: what `Gallery.doubts` would have said of the documents that were added.
     """
 
     samples: tuple[int, ...]
     repeated: int
     unfamiliar: tuple[str, ...] = ()
     advice: str | None = None
-
-
-class _Snapshot(NamedTuple):
-    revision: bytes | None
-    names: list[str]
-    ids: Indices
-    matcher: Matcher
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Gallery:
@@ -71,7 +62,7 @@ class Gallery:
         self._file = GalleryFile(self.path)
         self._requested = None if model is None else load_recognizer(model)
         self._recognizer = self._requested
-        self._snapshot: _Snapshot | None = None
+        self._snapshot: Snapshot | None = None
         self._fitting = threading.Lock()  # so that threads share one fit
 
     @property
@@ -90,61 +81,66 @@ class Gallery:
             InkError: if one is too little ink, a scribble, or enrolled under another name.
             DwidError: if the name is blank, or looks like another one that is enrolled.
         """
-        recognizer, inks = self.recognizer, as_list(ink)
-        pairs = zip(inks, recognizer.documents(inks), strict=True)
-        return self.add(recognizer, [(writer, *pair) for pair in pairs])
+        recognizer = self.recognizer
+        return self.add(recognizer, _entries(recognizer, writer, ink))
 
-    def add(
-        self, recognizer: Recognizer, entries: Sequence[tuple[str, Ink, Specimen]]
-    ) -> Enrolment:
+    def doubts(self, writer: str, ink: Inks) -> tuple[Doubt, ...]:
+        """What speaks against enrolling these documents under this name. Nothing is stored.
+
+        A document may look like someone else's, be unlike the writer's earlier samples, or be a
+        re-saved copy. It raises whatever `enroll` would refuse the documents for.
+        """
+        recognizer = self.recognizer
+        entries = _entries(recognizer, writer, ink)
+        _check_entries(entries)
+        return self._doubts(recognizer, entries)
+
+    def add(self, recognizer: Recognizer, entries: Sequence[Entry]) -> Enrolment:
         """As `enroll`, for the documents of any writers, with specimens that `recognizer` made."""
-        if not entries:
-            raise DwidError("there is no ink to enrol")
-        for name, ink, specimen in entries:
-            _check_name(name)
-            if specimen.objection:
-                cause = f"cannot be enrolled: {specimen.objection}"
-                raise InkError(cause, file=ink.source or "the ink")
+        _check_entries(entries)
         recognizer.references  # noqa: B018  A model that cannot serve must not start a gallery.
+        doubts = self._doubts(recognizer, entries)
         with self._file.writing(create=True) as store:
             if store.get("model") is None:
                 store.set_model(recognizer.files)
             self._check_model(store, recognizer)
             added, names = [], {}
             for typed, ink, specimen in entries:
-                name, writer = _known_or_added(store, typed)
+                name, writer = known_or_added(store, typed)
                 names[writer] = name
                 if _is_new(store, writer, ink, specimen):
-                    added.append(store.add_sample(writer, replace(ink, writer=name)))
+                    added.append(store.add_sample(writer, ink))
                     store.add_lines(added[-1], specimen)
             store.summarise(names)
             lacking = upkeep.after_enrolment(store, self._recognizer_of(store), list(names))
         unfamiliar = tuple(names[writer] for writer in lacking)
         advice = decisions.NO_REFERENCE if unfamiliar else None
-        return Enrolment(tuple(added), len(entries) - len(added), unfamiliar, advice)
+        return Enrolment(tuple(added), len(entries) - len(added), unfamiliar, advice, doubts)
 
     def identify(
         self, ink: Inks, false_accept_rate: float = DEFAULT_RATE, top: int = 5
     ) -> Identification:
         """Who wrote this ink, if anyone enrolled did.
 
+        Samples that the ink repeats are left out of the evidence, and the answer lists them.
+
         Args:
             false_accept_rate: the share of strangers' questions that may be given a name.
             top: how many candidates to list.
         """
         recognizer = self.recognizer
-        specimen = recognizer.specimen(ink)
-        question = specimen.templates, specimen.objection
+        question = recognizer.specimen(ink)
         with self._file.reading() as store:
-            now = self._current(store, recognizer)
-            result = decisions.identify(now.matcher, now.names, *question, false_accept_rate, top)
-            best = now.names.index(result.ranking[0].writer) if result.ranking else None
-            return replace(result, replay=_is_replay(store, now, specimen, best))
+            return self._current(store, recognizer).identify(
+                store, question, false_accept_rate, top
+            )
 
     def verify(
         self, writer: str, ink: Inks, false_accept_rate: float = DEFAULT_RATE
     ) -> Verification:
         """Whether this writer wrote this ink.
+
+        Samples that the ink repeats are left out of the evidence, and the answer is not "same".
 
         Args:
             false_accept_rate: the share of impostors who may be called "same", and of true
@@ -153,17 +149,25 @@ class Gallery:
         Raises:
             DwidError: if the writer is not enrolled.
         """
-        recognizer, needed = self.recognizer, decisions.threshold(false_accept_rate)
-        specimen = recognizer.specimen(ink)
+        recognizer = self.recognizer
+        question = recognizer.specimen(ink)
         with self._file.reading() as store:
-            now, (name, _) = self._current(store, recognizer), _known(store, writer)
-            if name not in now.names:
-                return Verification("inconclusive", TOO_LITTLE_INK, None, needed)
-            claimed = now.names.index(name)
-            result = decisions.verify(
-                now.matcher, claimed, specimen.templates, specimen.objection, false_accept_rate
-            )
-            return replace(result, replay=_is_replay(store, now, specimen, claimed))
+            now, (name, _) = self._current(store, recognizer), known(store, writer)
+            return now.verify(store, name, question, false_accept_rate)
+
+    def search(self, ink: Inks, top: int = 5) -> list[Match]:
+        """The enrolled samples that are most like this ink, the likest first.
+
+        Raises:
+            InkError: if the ink holds no writing.
+        """
+        if top < 1:
+            raise DwidError(f"top must be 1 or more, not {top}")
+        recognizer, inks = self.recognizer, as_list(ink)
+        if not (question := recognizer.specimen(inks)).templates:
+            raise InkError("holds no writing", file=(inks and inks[0].source) or "the ink")
+        with self._file.reading() as store:
+            return self._current(store, recognizer).search(store, question, top)
 
     def compare(
         self, questioned: Inks, known: Inks, false_accept_rate: float = DEFAULT_RATE
@@ -201,7 +205,11 @@ class Gallery:
             return store.ink(sample)
 
     def remove(self, writer: str | None = None, sample: int | None = None) -> int:
-        """Erase a writer or one sample from the file, and return how many samples went.
+        """As `erase`, but it returns only how many samples went."""
+        return len(self.erase(writer, sample))
+
+    def erase(self, writer: str | None = None, sample: int | None = None) -> list[EnrolledSample]:
+        """Erase a writer or one sample from the file, and return the samples that went.
 
         Raises:
             DwidError: if there is no such writer or sample, or neither is given.
@@ -210,9 +218,47 @@ class Gallery:
             raise DwidError("name a writer or a sample to remove")
         with self._file.writing() as store:
             doomed = _selected(store, writer, sample)
-            if upkeep.were_fitted_on(store, store.remove_samples(each.id for each in doomed)):
-                upkeep.calibrate_itself(store, self._recognizer_of(store))
-        return len(doomed)
+            self._refit_without(store, store.remove_samples(each.id for each in doomed))
+        return doomed
+
+    def rename(self, writer: str, to: str, merge: bool = False) -> list[EnrolledSample]:
+        """Give a writer another name. Their samples keep their ids, dates and file names.
+
+        Args:
+            merge: if someone has that name already, make one person of the two.
+
+        Returns:
+            The writer's samples, as they are now.
+
+        Raises:
+            DwidError: if the writer is not enrolled, or the name is taken and `merge` is off.
+        """
+        with self._file.writing() as store:
+            old, own = known(store, writer)
+            name, other = known_or_new(store, to, besides=own)
+            ids = {each.id for each in store.samples(own)}
+            if other is None or other == own:
+                store.rename_writer(other := own, name)
+            elif merge:
+                self._refit_without(store, store.move_samples(ids, other))
+            else:
+                raise DwidError(
+                    f"{name} is enrolled already; if {old} is that person, merge the two"
+                )
+            return [each for each in store.samples(other) if each.id in ids]
+
+    def move(self, sample: int, to: str) -> EnrolledSample:
+        """Give a sample to another writer, new or known. It keeps its id, date and file name.
+
+        A writer who is left without samples is no longer enrolled.
+
+        Raises:
+            DwidError: if there is no such sample, or the name only looks like an enrolled one.
+        """
+        with self._file.writing() as store:
+            (moved,), (_, writer) = _selected(store, None, sample), known_or_added(store, to)
+            self._refit_without(store, store.move_samples([moved.id], writer))
+            return store.samples(sample=sample)[0]
 
     def rebuild(self, model: ModelPath = None) -> None:
         """Make every template again from the stored ink, in one step. It undoes `calibrate`.
@@ -247,6 +293,24 @@ class Gallery:
             upkeep.calibrate_itself(store, recognizer)
         return int(max(sum(p.calibration.writers for p in each.values()) for each in fitted))
 
+    def _refit_without(self, store: Store, writers: Sequence[int]) -> None:
+        """Fit the gallery's own populations again, if they rest on ink that these writers lost."""
+        if upkeep.were_fitted_on(store, writers):
+            upkeep.calibrate_itself(store, self._recognizer_of(store))
+
+    def _doubts(self, recognizer: Recognizer, entries: Sequence[Entry]) -> tuple[Doubt, ...]:
+        def each(store: Store, now: Snapshot) -> Iterator[Doubt]:
+            for number, (typed, ink, specimen) in enumerate(entries):
+                name, writer = known_or_new(store, typed)
+                if _is_new(store, writer, ink, specimen):
+                    yield from now.doubts(store, name, specimen, number)
+
+        try:
+            with self._file.reading() as store:
+                return tuple(each(store, self._current(store, recognizer)))
+        except EmptyGalleryError:
+            return ()
+
     def _recognizer_of(self, store: Store) -> Recognizer:
         """On the gallery's own copy of the model, whose references its populations build on."""
         if self._requested:
@@ -263,76 +327,40 @@ class Gallery:
                 "leave out the model, or move to it with `dwid gallery rebuild --model`"
             )
 
-    def _current(self, store: Store, recognizer: Recognizer) -> _Snapshot:
+    def _current(self, store: Store, recognizer: Recognizer) -> Snapshot:
         """The writers as they are now. Their matcher is made again only after a change."""
         self._check_model(store, recognizer)
-        revision = store.get("revision")
         with self._fitting:
-            if self._snapshot is None or self._snapshot.revision != revision:
-                names, ids, roster = store.roster()
-                matcher = Matcher(upkeep.references_of(store, recognizer), roster)
-                self._snapshot = _Snapshot(revision, names, ids, matcher)
+            if self._snapshot is None or self._snapshot.revision != store.get("revision"):
+                self._snapshot = Snapshot(store, recognizer)
             return self._snapshot
 
 
-def _check_name(typed: str) -> None:
-    name = visible_name(typed)
-    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs", "Cn") for letter in name)
-    if not name or unprintable or len(name) > _MAX_NAME_LENGTH:
-        raise DwidError(f"a writer's name takes 1 to {_MAX_NAME_LENGTH} printable characters")
+def _entries(recognizer: Recognizer, writer: str, ink: Inks) -> list[Entry]:
+    inks = as_list(ink)
+    return [(writer, *pair) for pair in zip(inks, recognizer.documents(inks), strict=True)]
 
 
-def _known(store: Store, typed: str) -> tuple[str, int]:
-    """The name and id of an enrolled writer.
-
-    The exact spelling comes first, since an earlier release let in names that look the same.
-    """
-    alike, exact = store.names_like(typed), unicodedata.normalize("NFC", typed).strip()
-    same = [name for name in alike if visible_name(name) == visible_name(typed)]
-    if exact in alike or len(same) == 1:
-        name = exact if exact in alike else same[0]
-        return name, alike[name]
-    hint = f"; did you mean {' or '.join(map(repr, sorted(alike)))}?" if alike else ""
-    raise NotEnrolledError(f"{typed} is not enrolled in {store.path}{hint}")
-
-
-def _known_or_added(store: Store, typed: str) -> tuple[str, int]:
-    name = visible_name(typed)
-    if not (alike := store.names_like(name)):
-        return name, store.add_writer(name)
-    try:
-        return _known(store, typed)
-    except NotEnrolledError:
-        raise DwidError(
-            f"is {name!r} the same person as {min(alike)!r}? If so, use that spelling; "
-            "if not, add something that tells the names apart"
-        ) from None
+def _check_entries(entries: Sequence[Entry]) -> None:
+    if not entries:
+        raise DwidError("there is no ink to enrol")
+    for name, ink, specimen in entries:
+        check_name(name)
+        if specimen.objection:
+            cause = f"cannot be enrolled: {specimen.objection}"
+            raise InkError(cause, file=ink.source or "the ink")
 
 
 def _selected(store: Store, writer: str | None, sample: int | None) -> list[EnrolledSample]:
-    samples = store.samples(None if writer is None else _known(store, writer)[1], sample)
+    samples = store.samples(None if writer is None else known(store, writer)[1], sample)
     if sample is not None and not samples:
         raise NotEnrolledError(f"{writer or store.path} has no sample {sample}")
     return samples
 
 
-def _unique_lines(specimen: Specimen) -> list[bytes]:
-    pairs = zip(specimen.digests, specimen.templates.letters, strict=True)
-    return [digest for digest, letters in pairs if letters >= _MIN_UNIQUE_LETTERS]
-
-
-def _is_new(store: Store, writer: int, ink: Ink, specimen: Specimen) -> bool:
+def _is_new(store: Store, writer: int | None, ink: Ink, specimen: Specimen) -> bool:
     owners = {digest: store.writers_of_line(digest) for digest in specimen.digests}
-    for digest in _unique_lines(specimen):
+    for digest in specimen.unique_digests:
         if others := [name for other, name in owners[digest].items() if other != writer]:
             raise InkError(f"is already enrolled as {min(others)}", file=ink.source or "the ink")
     return any(writer not in own for own in owners.values())
-
-
-def _is_replay(store: Store, now: _Snapshot, specimen: Specimen, writer: int | None) -> bool:
-    """An exact copy of anyone's line, or a near copy of a line of this writer."""
-    if any(map(store.writers_of_line, _unique_lines(specimen))):
-        return True
-    return writer is not None and decisions.is_replay(
-        now.matcher, writer, specimen.templates, store.writer(int(now.ids[writer])).lines
-    )

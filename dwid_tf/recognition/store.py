@@ -9,8 +9,9 @@ names or lines share. Erasing someone then takes no pass over the file.
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from dwid_tf.ink.formats import inkml
 from dwid_tf.ink.formats.inkml.writing import to_inkml
 from dwid_tf.ink.formats.source import Source
 from dwid_tf.ink.formats.xml import parse_xml
-from dwid_tf.ink.ink import Indices, Ink
+from dwid_tf.ink.ink import Floats, Indices, Ink
 from dwid_tf.ink.names import likeness
 from dwid_tf.methods.specimens import DIGEST_BYTES, Specimen, first_occurrences
 from dwid_tf.models.folder import ModelFiles
@@ -127,11 +128,28 @@ class Store:
         """Return their id."""
         return self._insert("writers", bucket=_name_bucket(name), name=name)
 
+    def rename_writer(self, writer: int, name: str) -> None:
+        """Their id and their samples stay."""
+        query = "UPDATE writers SET name = ?, bucket = ? WHERE id = ?"
+        self._run(query, [name, _name_bucket(name), writer])
+        for each in self.samples(writer):
+            self._drop_stored_name(each.id)
+
+    def move_samples(self, samples: Iterable[int], writer: int) -> list[int]:
+        """Give samples to a writer, and return the writers whose they were."""
+        former = []
+        for sample in samples:
+            former += self._run("SELECT writer FROM samples WHERE id = ?", [sample]).fetchone()
+            self._run("UPDATE samples SET writer = ? WHERE id = ?", [writer, sample])
+            self._drop_stored_name(sample)
+        self.summarise({writer, *former})
+        return former
+
     def add_sample(self, writer: int, ink: Ink) -> int:
         """Keep the ink, and return its id."""
         source = ink.source and Path(ink.source).name.encode(errors="replace").decode()
         (now,) = self._run("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')").fetchone()
-        return self.restore_sample(None, writer, source, now, zlib.compress(to_inkml(ink), 1))
+        return self.restore_sample(None, writer, source, now, _packed(ink))
 
     def restore_sample(
         self, sample: int | None, writer: int, source: str | None, enrolled: str, ink: bytes
@@ -202,19 +220,36 @@ class Store:
         roster = Roster(whole, lambda numbers: [self.writer(ids[number]) for number in numbers])
         return list(names), np.array(ids), roster
 
-    def writer(self, writer: int) -> Writer:
-        """A writer's documents, with each line once however often it was enrolled."""
-        query = """
-            SELECT digests, letters, templates FROM samples JOIN lines ON sample = id
-            WHERE writer = ? ORDER BY id"""
-        rows = [row for row in self._run(query, [writer]) if row[0]]
+    def writer(self, writer: int, without: Container[int] = ()) -> Writer:
+        """A writer's documents, with each line once however often it was enrolled.
+
+        Args:
+            without: the ids of samples to leave out.
+        """
+        rows = [row[1:] for row in self._lines_of(writer) if row[0] not in without]
         documents = []
         for row, fresh in zip(rows, first_occurrences(_split(r[0]) for r in rows), strict=True):
-            letters = np.frombuffer(row[1], "<f8")
             if len(fresh):
-                templates = self._matrix(row[2], len(letters)).astype(np.float64)
-                documents.append(Templates(templates, letters)[fresh])
+                documents.append(self._templates(*row[1:])[fresh])
         return Writer(documents)
+
+    def templates(self, writer: int) -> dict[int, Templates]:
+        """Those of each of a writer's samples, by its id."""
+        return {row[0]: self._templates(*row[2:]) for row in self._lines_of(writer)}
+
+    def sample_means(self) -> tuple[Indices, Floats]:
+        """The ids of all samples that have templates, and the mean template of each."""
+        rows = self._run("SELECT sample, letters, templates FROM lines ORDER BY sample")
+        means = {row[0]: self._templates(*row[1:]).mean for row in rows if row[1]}
+        return np.array(list(means)), np.array(list(means.values()))
+
+    def samples_of_line(self, digest: bytes) -> dict[int, int]:
+        """The ids of the samples that hold this line, each with that of its writer."""
+        query = """
+            SELECT sample, writer, digests FROM buckets JOIN lines USING (sample)
+            JOIN samples ON samples.id = sample WHERE bucket = ?"""
+        rows = self._run(query, [_line_bucket(digest)])
+        return {sample: writer for sample, writer, digests in rows if digest in _split(digests)}
 
     def writers_of_line(self, digest: bytes) -> dict[int, str]:
         """The ids and names of those under whom this line is enrolled."""
@@ -242,14 +277,36 @@ class Store:
         return samples
 
     def ink(self, sample: int) -> Ink:
-        """A sample as it was enrolled."""
+        """A sample as it was enrolled, with the name that its writer has now."""
+        packed = self.packed_ink(sample)
+        query = "SELECT name FROM samples JOIN writers ON writers.id = writer WHERE samples.id = ?"
+        try:
+            return replace(parsed_ink(packed), writer=self._run(query, [sample]).fetchone()[0])
+        except InkError as error:
+            raise DwidError(f"sample {sample} of {self.path} is damaged: {error}") from error
+
+    def packed_ink(self, sample: int) -> bytes:
+        """A sample's ink as it is stored, which `parsed_ink` reads."""
         row = self._run("SELECT ink FROM samples WHERE id = ?", [str(sample)]).fetchone()
         if row is None:
             raise NotEnrolledError(f"{self.path} has no sample {sample}")
-        try:
-            return inkml.parse(parse_xml(zlib.decompress(row[0])), Source(b"", self.path.name))
-        except (zlib.error, InkError) as error:
-            raise DwidError(f"sample {sample} of {self.path} is damaged: {error}") from error
+        return bytes(row[0])
+
+    def _drop_stored_name(self, sample: int) -> None:
+        """Earlier releases wrote the writer's name into the ink as well."""
+        with suppress(InkError):
+            if (ink := parsed_ink(self.packed_ink(sample))).writer:
+                self._run("UPDATE samples SET ink = ? WHERE id = ?", [_packed(ink), sample])
+
+    def _lines_of(self, writer: int) -> list[tuple[int, bytes, bytes, bytes]]:
+        query = """
+            SELECT id, digests, letters, templates FROM samples JOIN lines ON sample = id
+            WHERE writer = ? ORDER BY id"""
+        return [row for row in self._run(query, [writer]) if row[1]]
+
+    def _templates(self, letters: bytes, rows: bytes) -> Templates:
+        amounts = np.frombuffer(letters, "<f8")
+        return Templates(self._matrix(rows, len(amounts)).astype(np.float64), amounts)
 
     def _insert(self, table: str, **row: object) -> int:
         (page,) = self._run("PRAGMA page_size").fetchone()
@@ -261,6 +318,23 @@ class Store:
         if len(content) % (4 * rows):
             raise DwidError(f"{self.path} is damaged; `dwid gallery rebuild` mends it")
         return np.frombuffer(content, "<f4").reshape(rows, -1)
+
+
+def _packed(ink: Ink) -> bytes:
+    """Without its writer's name, which would outlive a renaming or a move."""
+    return zlib.compress(to_inkml(replace(ink, writer=None)), 1)
+
+
+def parsed_ink(packed: bytes) -> Ink:
+    """The ink that a sample's column holds.
+
+    Raises:
+        InkError: if it is damaged.
+    """
+    try:
+        return inkml.parse(parse_xml(zlib.decompress(packed)), Source(b"", "the sample"))
+    except zlib.error as error:
+        raise InkError(str(error)) from error
 
 
 def _name_bucket(name: str) -> int:

@@ -5,8 +5,9 @@ A calibrated likelihood ratio passes t for at most 1/t of impostors, whatever th
 n writers, which is needlessly strict, so there calibration measures the threshold instead.
 """
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -16,7 +17,10 @@ from dwid_tf.scoring.matcher import Matcher, Opinion, muted
 from dwid_tf.scoring.results import Candidate, Identification, LineScore, Verification
 from dwid_tf.scoring.templates import Pooled, Templates
 
+Answer = TypeVar("Answer", Identification, Verification)
+
 RATES = (1e-9, 0.5)  # that the commands and the server take
+REPLAY = "replay"
 UNFAMILIAR_INK = "unfamiliar ink"
 NO_REFERENCE = (
     "The model has no reference for this kind of ink, so it cannot tell how alike strangers are. "
@@ -30,7 +34,6 @@ ANOTHER_KIND = (
 )
 
 _MIN_PART_LETTERS = 20
-_MIN_COPY_LETTERS = 10
 _MIXED_BELOW = -1.0  # the log10 ratio between a page's parts
 
 
@@ -105,10 +108,16 @@ def verify(
     return Verification(decision, reason, score, needed, **details)
 
 
-def is_replay(matcher: Matcher, writer: int, questioned: Templates, known: Templates) -> bool:
-    """Whether a line that is long enough to tell is all but a copy of one of a writer's."""
-    new, old = (each[each.letters >= _MIN_COPY_LETTERS] for each in (questioned, known))
-    return bool(new and old) and matcher.has_near_copy(new, old, writer)
+def as_replay(result: Answer, left_out: Collection[int]) -> Answer:
+    """An answer that was reached without these copies of the ink, if there are any, saying so.
+
+    Anyone can present a copy, so it never confirms a claim.
+    """
+    if not left_out:
+        return result
+    if isinstance(result, Verification) and result.decision == "same":
+        result = replace(result, decision="inconclusive", reason=REPLAY)
+    return replace(result, replay=True, left_out=tuple(sorted(left_out)))
 
 
 def _unity(matcher: Matcher, ink: Templates, writer: int) -> float:

@@ -91,11 +91,6 @@ class Matcher:
         ratios = [m.between(questioned, known, writer) for m in self._referenced(whole, writer)]
         return np.mean(ratios, axis=0) if ratios else np.zeros(len(known.letters))
 
-    @one_blas_thread()
-    def has_near_copy(self, questioned: Templates, known: Templates, writer: int) -> bool:
-        """Whether a line lies closer to a writer's known ones than anyone can write twice."""
-        return any(each.has_near_copy(questioned, known, writer) for each in self._methods)
-
     def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
         """The names of what the comparison with a writer rests on."""
         methods = self._referenced(questioned, writer) or self._methods
@@ -171,10 +166,6 @@ class _Method:
         group, _ = self._find(writer)
         sides = questioned.columns(self._columns), known.columns(self._columns)
         return group.calibration.log10_lr(group.scorer.evidence_between(*sides))
-
-    def has_near_copy(self, questioned: Templates, known: Templates, writer: int) -> bool:
-        sides = (each.columns(self._columns) for each in (questioned, known))
-        return self._find(writer)[0].scorer.has_near_copy(*sides)
 
     def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
         group, place = self._find(writer)

@@ -25,7 +25,8 @@ class Identification:
     """Who wrote some ink.
 
     Attributes:
-        writer: None with a `reason`: "unknown", "unfamiliar ink", "too little ink" or "scribble".
+        writer: None with a `reason`: "unknown", "unfamiliar ink", "too little ink" or "scribble";
+            or "replay", if nothing is enrolled but the ink's own copy.
         ranking: best first. Unless the reason is None or "unknown", its scores only give the
             order, and a gallery keeps them under 1.
         threshold: the score that it takes to be named.
@@ -34,6 +35,7 @@ class Identification:
         replay: some of the ink is a copy of enrolled ink, so it proves nobody's presence.
         features: with SPDF, those that both the ink and the best candidate have.
         advice: for "unfamiliar ink", what would cure it.
+        left_out: the ids of the samples that the ink repeats. The answer does not rest on them.
     """
 
     writer: str | None
@@ -45,6 +47,7 @@ class Identification:
     replay: bool = False
     features: tuple[str, ...] = ()
     advice: str | None = None
+    left_out: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,12 @@ class Verification:
     """Whether some ink is by a given writer. The other fields are as in `Identification`.
 
     Attributes:
-        reason: why it is inconclusive: "weak evidence", "unfamiliar ink", "too little ink" or
-            "scribble".
+        reason: why it is inconclusive: "weak evidence", "unfamiliar ink", "too little ink",
+            "scribble" or "replay". A replay is never "same", however it scores.
         log10_lr: how much likelier the ink is from that writer than from another of the same kind.
             For unfamiliar ink it is no evidence, and lies between -1 and 1.
         threshold: "same" from this value up, and "different" from its negative down.
+        left_out: from `compare`, the places of the known documents, counted from 0.
     """
 
     decision: Literal["same", "different", "inconclusive"]
@@ -68,3 +72,41 @@ class Verification:
     replay: bool = False
     features: tuple[str, ...] = ()
     advice: str | None = None
+    left_out: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason to ask again before a document is enrolled under a name.
+
+    Attributes:
+        document: its place among those given, counted from 0.
+        reason: it looks like another enrolled writer's, is unlike the earlier samples under this
+            name, or repeats enrolled ink.
+        writer: whom it is like, unlike, or a copy of.
+        log10_lr: its ratio for that writer, where there is one.
+        message: the same in words, to follow "This ink".
+    """
+
+    document: int
+    reason: Literal["like another", "unlike earlier", "copy"]
+    writer: str
+    log10_lr: float | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Match:
+    """An enrolled sample that is like some ink.
+
+    Attributes:
+        sample, writer, source: its id, whose it is, and the name of its file.
+        similarity: the cosine of the two documents' `embed` vectors. It orders, and is no evidence.
+        copy: the ink repeats some of this sample.
+    """
+
+    sample: int
+    writer: str
+    source: str | None
+    similarity: float
+    copy: bool

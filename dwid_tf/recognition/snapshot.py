@@ -1,0 +1,135 @@
+"""A gallery's writers as they are at one moment, and the answers that they give."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats, Indices
+from dwid_tf.methods.recognizer import Recognizer
+from dwid_tf.methods.screening import TOO_LITTLE_INK
+from dwid_tf.methods.specimens import Specimen
+from dwid_tf.recognition import upkeep
+from dwid_tf.recognition.replays import ReplayFinder
+from dwid_tf.recognition.store import Store
+from dwid_tf.scoring import decisions
+from dwid_tf.scoring.calibration import DEFAULT_RATE
+from dwid_tf.scoring.embedding import Embedding
+from dwid_tf.scoring.matcher import Matcher
+from dwid_tf.scoring.results import Doubt, Identification, Match, Verification
+from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer
+
+_SUSPECTS = 2  # the best candidates, whose samples are searched for re-saved copies
+_UNLIKE_BELOW = -1.0  # a doubt costs only a question, so it takes less than "different" does
+_MAX_TRACED = 20  # of the samples that a search finds
+
+
+class Snapshot:
+    """It holds until the gallery changes. Each method takes a transaction on the same state."""
+
+    def __init__(self, store: Store, recognizer: Recognizer) -> None:
+        self.revision = store.get("revision")
+        self._names, self._ids, roster = store.roster()
+        self._whole, self._recognizer = roster.whole, recognizer
+        self._references = upkeep.references_of(store, recognizer)
+        self._matcher = Matcher(self._references, roster)
+        self._replays = ReplayFinder(recognizer)
+        self._index: tuple[Embedding, Indices, Floats] | None = None
+
+    def identify(self, store: Store, question: Specimen, rate: float, top: int) -> Identification:
+        """See `Gallery.identify`."""
+        copies, searched = self._replays.exact(store, question), set[str]()
+        while True:  # leaving a copy out may bring up another writer who has one
+            names, matcher = self._without(store, copies)
+            if matcher is None:
+                result = Identification(None, decisions.REPLAY, threshold=decisions.threshold(rate))
+                return decisions.as_replay(result, copies)
+            ink, places = question.templates, max(top, _SUSPECTS)
+            result = decisions.identify(matcher, names, ink, question.objection, rate, places)
+            suspects = {each.writer for each in result.ranking[:_SUSPECTS]} - searched
+            searched |= suspects
+            found = {
+                k: v for name in suspects for k, v in self._near(store, question, name).items()
+            }
+            if found.keys() <= copies.keys():
+                result = replace(result, ranking=result.ranking[: max(top, 1)])
+                return decisions.as_replay(result, copies)
+            copies |= found
+
+    def verify(self, store: Store, name: str, question: Specimen, rate: float) -> Verification:
+        """See `Gallery.verify`."""
+        needed = decisions.threshold(rate)
+        if name not in self._names:
+            return Verification("inconclusive", TOO_LITTLE_INK, None, needed)
+        copies = self._replays.exact(store, question) | self._near(store, question, name)
+        names, matcher = self._without(store, copies)
+        if matcher is None or name not in names:
+            result = Verification("inconclusive", decisions.REPLAY, None, needed)
+        else:
+            claimed, ink = names.index(name), question.templates
+            result = decisions.verify(matcher, claimed, ink, question.objection, rate)
+        return decisions.as_replay(result, copies)
+
+    def doubts(self, store: Store, name: str, new: Specimen, number: int) -> Iterator[Doubt]:
+        """What speaks against enrolling a document, which has this number, under a name."""
+        copies = self._replays.exact(store, new)
+        best = decisions.identify(self._matcher, self._names, new.templates, None, DEFAULT_RATE, 1)
+        for suspect in {best.ranking[0].writer, name}.intersection(self._names):
+            copies |= self._near(store, new, suspect)
+        if copies:
+            (sample,) = store.samples(sample=min(copies))
+            words = f"repeats ink of sample {sample.id}, which is enrolled as {sample.writer}"
+            yield Doubt(number, "copy", sample.writer, None, words)
+            return
+        if best.writer not in (None, name):
+            other = best.ranking[0]
+            words = f"looks like the writing of {other.writer}, who is enrolled already"
+            yield Doubt(number, "like another", other.writer, other.score, words)
+        if name in self._names:
+            claimed = self._names.index(name)
+            own = decisions.verify(self._matcher, claimed, new.templates, None, DEFAULT_RATE)
+            if own.advice == decisions.ANOTHER_KIND:
+                words = f"is another kind of ink than the earlier samples of {name}"
+                yield Doubt(number, "unlike earlier", name, None, words)
+            elif own.log10_lr is not None and own.log10_lr <= _UNLIKE_BELOW:
+                words = f"does not look like the earlier samples of {name}"
+                yield Doubt(number, "unlike earlier", name, own.log10_lr, words)
+
+    def search(self, store: Store, question: Specimen, top: int) -> list[Match]:
+        """See `Gallery.search`."""
+        if self._index is None:
+            embedding, (ids, means) = Embedding(self._recognizer.references), store.sample_means()
+            self._index = embedding, ids, embedding(means)
+        embedding, ids, vectors = self._index
+        likeness = vectors @ embedding(question.templates.mean[None])[0]
+        exact, matches = self._replays.exact(store, question), []
+        for place, row in enumerate(np.argsort(-likeness, kind="stable")[:top]):
+            (each,) = store.samples(sample=int(ids[row]))
+            is_copy = each.id in exact or (
+                place < _MAX_TRACED and self._replays.repeats(store, question, each.id)
+            )
+            matches.append(Match(each.id, each.writer, each.source, float(likeness[row]), is_copy))
+        return matches
+
+    def _near(self, store: Store, question: Specimen, name: str) -> dict[int, int]:
+        if not question.templates:
+            return {}
+        return self._replays.near(store, question, int(self._ids[self._names.index(name)]))
+
+    def _without(self, store: Store, copies: Mapping[int, int]) -> tuple[list[str], Matcher | None]:
+        """The writers and their matcher, had these samples never been enrolled."""
+        if not copies:
+            return self._names, self._matcher
+        means, letters = self._whole.mean.copy(), self._whole.letters.copy()
+        for place in np.flatnonzero(np.isin(self._ids, list(copies.values()))):
+            letters[place] = 0
+            if rest := store.writer(int(self._ids[place]), without=copies).documents:
+                means[place], letters[place] = Templates.joined(rest).whole
+
+        def load(places: Indices) -> list[Writer]:
+            return [store.writer(int(each), without=copies) for each in self._ids[places]]
+
+        kept = np.flatnonzero(letters)
+        roster = Roster(Pooled(means, letters), load).select(kept)
+        names = [self._names[place] for place in kept]
+        return names, Matcher(self._references, roster) if names else None

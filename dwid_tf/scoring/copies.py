@@ -1,0 +1,136 @@
+"""Finding the same recording again after it was moved, rescaled, rounded or resampled.
+
+Nobody writes a phrase twice along the same path. So two lines share ink if some run of their
+strokes coincides once it is moved, turned and scaled (a Procrustes fit). No model takes part.
+Points are complex numbers here, which makes turning and scaling one multiplication.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats, Indices
+from dwid_tf.segmentation import Line
+
+SEED_STROKES = 3  # a run is sought wherever so many strokes in a row look alike
+
+_PARTS, _SAMPLES = 3, 4  # of a stroke, and of each part
+_CUTS = 8
+_SEED_LIKENESS = 0.98
+_SEEDS_OF_LINE = 3
+# A run of so many letters is a copy if it lies within so many stroke heights of another. A short
+# one must lie closer, since a very regular hand can repeat a word almost exactly.
+_RUN_LETTERS = (10, 16, 24, 32)
+_RUN_TOLERANCE = (0.02, 0.035, 0.06, 0.1)
+# Coarser copies are known by whole lines. The more letters such lines hold together, the farther
+# most of each may lie from its original, up to a limit that real handwriting does not reach.
+_MOST, _TOLERANCE_PER_LETTER, _MAX_TOLERANCE = 0.8, 0.004, 0.14
+_LIKE_LENGTH, _MIN_LINE_LETTERS = 0.7, 3
+
+
+class Outline(NamedTuple):
+    """Where a line's strokes lie.
+
+    Attributes:
+        points: (strokes, 3) the centre of each third of each stroke, in stroke heights. In a
+            line of one or two strokes, such as a signature, each counts as several.
+        letters: (strokes,) each stroke's share of the line's letters.
+    """
+
+    points: np.ndarray
+    letters: np.ndarray
+
+    @classmethod
+    def of(cls, line: Line) -> "Outline":
+        """Of this line."""
+        ink, cuts = line.ink, 1 if len(line.ink.stroke_starts) >= SEED_STROKES else _CUTS
+        count = cuts * _PARTS * _SAMPLES
+        lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
+        travel = ink.step_lengths.cumsum() + ink.stroke_of_point  # with a gap at each pen lift
+        places = travel[ink.stroke_starts, None] + np.outer(lengths, np.arange(0.5, count) / count)
+        points = np.interp(places, travel, ink.xy @ (1, 1j)) / line.stroke_height
+        centres = points.reshape(-1, _PARTS, _SAMPLES).mean(axis=2)
+        has_shape = np.diff(ink.stroke_starts, append=len(travel)) > 2  # all dashes look alike
+        letters = np.repeat(line.letters * has_shape * lengths / lengths.sum() / cuts, cuts)
+        return cls(centres.astype(np.complex64), letters.astype(np.float32))
+
+
+class Seeds(NamedTuple):
+    """Every few strokes in a row, in some lines.
+
+    Attributes:
+        shapes: (seeds, points) centred, and of length 1.
+        lines, strokes: (seeds,) where each begins.
+    """
+
+    shapes: np.ndarray
+    lines: Indices
+    strokes: Indices
+
+    @classmethod
+    def of(cls, outlines: Sequence[Outline]) -> "Seeds":
+        """Of these lines."""
+        sizes = np.array([len(each.points) for each in outlines], np.intp)
+        lines = np.repeat(np.arange(len(sizes)), sizes)
+        strokes = np.arange(len(lines)) - (sizes.cumsum() - sizes)[lines]
+        firsts = np.flatnonzero(strokes + SEED_STROKES <= sizes[lines])
+        points = np.concatenate(
+            [np.empty((0, _PARTS), np.complex64), *(o.points for o in outlines)]
+        )
+        shapes = points[firsts[:, None] + np.arange(SEED_STROKES)]
+        shapes = shapes.reshape(len(firsts), SEED_STROKES * _PARTS)
+        shapes -= shapes.mean(axis=1, keepdims=True)
+        shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-9
+        return cls(shapes, lines[firsts], strokes[firsts])
+
+
+def copied_lines(questioned: Sequence[Outline], known: Sequence[Outline]) -> list[int]:
+    """The numbers of the questioned lines that repeat known ink, in whole or in part."""
+    new, old = Seeds.of(questioned), Seeds.of(known)
+    amounts = np.array([each.letters.sum() for each in questioned])
+    copied: set[int] = set()
+    alike: dict[int, tuple[float, float]] = {}  # how far most of a line lies, and its letters
+    for line in np.unique(new.lines).tolist() if len(old.lines) else ():
+        own = np.flatnonzero(new.lines == line)
+        likeness = np.abs(new.shapes[own] @ old.shapes.conj().T)
+        nearest, best = likeness.argmax(axis=1), likeness.max(axis=1)
+        seeds = [n for n in np.argsort(-best)[:_SEEDS_OF_LINE] if best[n] >= _SEED_LIKENESS]
+        shifts = old.strokes[nearest] - new.strokes[own]
+        for other, shift in {(old.lines[nearest[n]], shifts[n]) for n in seeds}:
+            shorter, longer = sorted([amounts[line], known[other].letters.sum()])
+            lengths = np.array([*_RUN_LETTERS, _MOST * shorter])
+            *runs, whole = _run_distances(questioned[line], known[other], shift, lengths)
+            if np.less(runs, _RUN_TOLERANCE).any():
+                copied.add(line)
+            # A word may match part of any line by chance, and a single letter matches many.
+            if shorter >= max(_LIKE_LENGTH * longer, _MIN_LINE_LETTERS):
+                alike[line] = min(alike.get(line, (np.inf, 0)), (whole, shorter))
+    lines, letters = sorted(alike, key=alike.__getitem__), 0.0
+    for place, line in enumerate(lines):
+        letters += alike[line][1]
+        if alike[line][0] < min(_TOLERANCE_PER_LETTER * letters, _MAX_TOLERANCE):
+            copied.update(lines[: place + 1])
+    return sorted(copied)
+
+
+def _run_distances(a: Outline, b: Outline, shift: int, lengths: Floats) -> Floats:
+    """(lengths,) the least root-mean-square distance between runs of so many letters.
+
+    Stroke i of one line is compared with stroke i + shift of the other.
+    """
+    own = np.arange(max(0, -shift), min(len(a.points), len(b.points) - shift))
+    p, q = a.points[own].astype(complex), b.points[own + shift].astype(complex)
+    terms = np.stack([p, q, p * p.conj(), q * q.conj(), p * q.conj()]).sum(axis=2)
+    running = np.zeros((len(terms), len(own) + 1), complex)
+    running[:, 1:] = terms.cumsum(axis=1)
+    letters = np.append(0, a.letters[own].cumsum())
+    starts = np.arange(len(own))[:, None]
+    stops = np.maximum(letters.searchsorted(letters[starts] + lengths), starts + SEED_STROKES)
+    is_whole, stops = stops <= len(own), stops.clip(max=len(own))
+    count = _PARTS * (stops - starts)
+    mp, mq, pp, qq, pq = (running[:, stops] - running[:, starts]) / count
+    # What is left of p's variance once q has been fitted to it.
+    fitted = np.abs(pq - mp * mq.conj()) ** 2 / (qq.real - np.abs(mq) ** 2 + 1e-12)
+    left = (pp.real - np.abs(mp) ** 2 - fitted).clip(0)
+    return np.sqrt(left.min(axis=0, where=is_whole, initial=np.inf))
