@@ -12,9 +12,10 @@ from typing import NamedTuple
 from dwid_tf.errors import DwidError
 from dwid_tf.ink import naming
 from dwid_tf.ink.bulk import Importer, name_some
+from dwid_tf.ink.formats import unusable
 from dwid_tf.ink.ink import Ink
 from dwid_tf.ink.manifest import Sample, read_manifest
-from dwid_tf.ink.reading import EXTENSIONS
+from dwid_tf.ink.reading import APP_EXTENSIONS, EXPORT_EXTENSIONS, EXTENSIONS
 
 _log = logging.getLogger(__name__)
 
@@ -83,9 +84,24 @@ def _ink_files(folder: Path) -> list[Path]:
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         files += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
-    if others := [path for path in files if path.suffix.lower() not in EXTENSIONS]:
-        _log.warning("passed over as not named like ink: %s", name_some(others))
-    return [path for path in files if path.suffix.lower() in EXTENSIONS]
+    originals = {path.with_suffix("") for path in files if path.suffix.lower() in APP_EXTENSIONS}
+    by_reason = defaultdict(list)
+    for path in files:
+        by_reason[_reason_to_pass_over(path, originals)].append(path)
+    inked = by_reason.pop(None, [])
+    for reason, paths in by_reason.items():
+        _log.warning("passed over as %s: %s", reason, name_some(paths))
+    return inked
+
+
+def _reason_to_pass_over(path: Path, originals: set[Path]) -> str | None:
+    """A notebook's export or backup would count the same writing as a second document."""
+    suffix, stem = path.suffix.lower(), path.with_suffix("")
+    if suffix not in EXTENSIONS:
+        return unusable.by_name(path.name) or "not named like ink"
+    is_export = suffix in EXPORT_EXTENSIONS and stem in originals
+    is_backup = stem.suffix == ".autosave" and stem.with_suffix("") in originals
+    return "a copy of the notebook beside it" if is_export or is_backup else None
 
 
 def _forgeries(

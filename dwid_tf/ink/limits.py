@@ -12,6 +12,7 @@ LIMITS = {
 }
 MAX_FILE_BYTES = 64 * 2**20
 
+_MAX_DEPTH = 64
 _MAX_ROW_LENGTH = 2**20
 
 
@@ -31,10 +32,16 @@ def check_trace_count(count: int) -> None:
     check_count(count, "traces or statements")
 
 
-def check_size(size: int) -> None:
+def check_size(size: int, when: str = "") -> None:
     """Raise `InkError` for more than `MAX_FILE_BYTES`."""
     if size > MAX_FILE_BYTES:
-        raise InkError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+        raise InkError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB{when}")
+
+
+def check_depth(depth: int, what: str) -> None:
+    """Raise `InkError` for references that go too deep, as those in a cycle always do."""
+    if depth > _MAX_DEPTH:
+        raise InkError(f"{what} refer to themselves, or are nested past the limit of {_MAX_DEPTH}")
 
 
 def counted_rows(text: str) -> int:

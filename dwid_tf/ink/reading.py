@@ -11,14 +11,37 @@ from dwid_tf.errors import InkError, NoInkError, printable
 from dwid_tf.ink import naming
 from dwid_tf.ink.decoding import decode
 from dwid_tf.ink.delimited import NoHeaderError
-from dwid_tf.ink.formats import casia, columns, iam, inkml, json_strokes, office, uji, unipen
-from dwid_tf.ink.formats.source import ReadOptions, Source, read_file
+from dwid_tf.ink.formats import (
+    casia,
+    columns,
+    data_url,
+    excalidraw,
+    iam,
+    inkml,
+    json_strokes,
+    office,
+    remarkable,
+    rnote,
+    tldraw,
+    uji,
+    unipen,
+    unusable,
+    xfdf,
+    xournal,
+)
+from dwid_tf.ink.formats.archive import GZIP_START, ZIP_START, Archive, gunzip
+from dwid_tf.ink.formats.source import ReadOptions, Source, read_file, structure_of
 from dwid_tf.ink.formats.xml import local_name, parse_xml
 from dwid_tf.ink.ink import Ink
 
 _XML_EXTENSIONS = {".inkml", ".ink", ".paper", ".xml"}
 EXTENSIONS = _XML_EXTENSIONS | {".csv", ".dat", ".json", ".tsv", ".txt", ".unp", ".svc"}
 EXTENSIONS |= {".docx", ".pptx", ".xlsx", ".pot", ".wptt"}
+APP_EXTENSIONS = {".xoj", ".xopp", ".rm", ".rmdoc", ".rmn", ".rnote", ".excalidraw", ".tldr"}
+EXPORT_EXTENSIONS = {".pdf", ".svg", ".svgz"}
+EXTENSIONS |= APP_EXTENSIONS | EXPORT_EXTENSIONS | {".xfdf", ".zip"}
+
+_PDF_START = b"%PDF-"
 
 _log = logging.getLogger(__name__)
 
@@ -42,7 +65,8 @@ def read(
         encoding: the encoding of text that is neither Unicode nor Western, such as "cp1250".
 
     Returns:
-        The file's documents. Most formats hold one; a presentation has one for each inked slide.
+        The file's documents. Most formats hold one; a notebook or a presentation has one for each
+        page or slide with ink.
 
     Raises:
         InkError: if the file is missing, damaged, too large or holds no ink. The error names the
@@ -84,25 +108,84 @@ def read_source(source: Source) -> list[Ink]:
 
 
 def _parse(source: Source) -> list[Ink]:
+    """Take off any wrapping, and read what is inside."""
+    if data_url.matches(source.data):
+        source = replace(source, data=data_url.content(source.data))
+    if source.data.startswith(GZIP_START):
+        source = replace(source, data=gunzip(source))
+    if what := unusable.by_start(source.data):
+        raise InkError(f"is {what}")
+    try:
+        return _parse_content(source)
+    except InkError:
+        if what := unusable.by_name(source.name):
+            raise InkError(f"is {what}") from None
+        raise
+
+
+def _parse_content(source: Source) -> list[Ink]:
     start = source.data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
     if not start and len(source.data) < 4096:
         raise InkError("the file is empty")
-    for binary in (office, casia):
-        if binary.matches(source):
-            return binary.parse(source)
+    if source.data.startswith(ZIP_START):
+        return _parse_archive(Archive(source), source)
+    if source.data.startswith(remarkable.START):
+        return remarkable.parse_page(source.data, source)
+    if casia.matches(source):
+        return casia.parse(source)
     if start.startswith(b"<"):
         return _parse_xml(source.data, source)
+    if _PDF_START in start[:1024]:
+        from dwid_tf.ink.formats import pdf
+
+        return pdf.parse(source)
     if embedded := inkml.in_multipart(source.data):
         return _parse_xml(embedded, source)
     if unipen.matches(source):
         return unipen.parse(source)
     if Path(source.name).suffix.lower() in _XML_EXTENSIONS:
         raise InkError("is not XML", 1)
+    return _parse_text(decode(source.data, source.options.encoding), source)
 
-    text = decode(source.data, source.options.encoding)
+
+def _parse_archive(archive: Archive, source: Source) -> list[Ink]:
+    if office.matches(archive):
+        return office.parse(archive, source)
+    if remarkable.matches(archive):
+        return remarkable.parse_notebook(archive, source)
+    if (
+        xournal.MEMBER in archive.names
+        and (root := archive.xml(xournal.MEMBER)).tag == xournal.ROOT
+    ):
+        return xournal.parse(root, source)
+    if what := unusable.by_members(archive.names):
+        raise InkError(f"is {what}")
+    raise NoInkError("is a ZIP archive, but of no known app; if it holds ink files, unpack it")
+
+
+def _parse_xml(data: bytes, source: Source) -> list[Ink]:
+    root = parse_xml(data)
+    name = local_name(root)
+    if name == "svg":
+        from dwid_tf.ink.formats import svg
+
+        return svg.parse(root, source)
+    for reader in (iam, xournal, xfdf):
+        if name == reader.ROOT:
+            return reader.parse(root, source)
+    if (ink := next(root.iter("{*}ink"), None)) is not None:
+        return [inkml.parse(ink, source)]
+    raise NoInkError(f"is XML, but <{name}> is not InkML, IAM-OnDB, SVG, XFDF or Xournal")
+
+
+def _parse_text(text: str, source: Source) -> list[Ink]:
     if uji.matches(text):
         return uji.parse(text, source)
     if json_strokes.matches(text):
+        for app in (rnote, excalidraw, tldraw):
+            if app.SIGNATURE.search(text):
+                with structure_of(app.NAME):
+                    return app.parse(json_strokes.load_json(text), source)
         return json_strokes.parse(text, source)
     try:
         return columns.parse_named(text, source)
@@ -110,12 +193,3 @@ def _parse(source: Source) -> list[Ink]:
         if columns.is_bare(text):
             return columns.parse_bare(text, source)
         raise NoInkError(f"is not ink in a known format ({error.cause})") from None
-
-
-def _parse_xml(data: bytes, source: Source) -> list[Ink]:
-    root = parse_xml(data)
-    if root.tag == iam.ROOT:
-        return iam.parse(root, source)
-    if (ink := next(root.iter("{*}ink"), None)) is not None:
-        return [inkml.parse(ink, source)]
-    raise NoInkError(f"is XML, but <{local_name(root)}> is neither InkML nor IAM-OnDB")

@@ -85,7 +85,7 @@ def test_structure_decides_rather_than_the_name(read):
     [
         ("", "a.xml", "a.xml: the file is empty"),
         ("hello", "a.inkml", "line 1: is not XML"),
-        ("<svg/>", "a.xml", "neither InkML nor IAM"),
+        ("<html/>", "a.xml", "<html> is not InkML, IAM"),
         ('msgid "ink"\nmsgstr ""\n', "a.pot", "not ink in a known format"),
         ('<ink>\n<annotation type="truth">a < b</annotation></ink>', "a.xml", "line 2: the XML"),
         ('<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "a.xml", "entities"),

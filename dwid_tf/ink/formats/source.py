@@ -1,6 +1,9 @@
 """What every reader is given, and the conversions that they share."""
 
-from collections.abc import Sequence
+import struct
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -9,7 +12,7 @@ import numpy as np
 
 from dwid_tf.errors import DwidError, InkError
 from dwid_tf.ink.ink import Floats, Indices, Ink, Mask
-from dwid_tf.ink.limits import check_size
+from dwid_tf.ink.limits import check_count, check_size
 from dwid_tf.ink.orientation import orientation
 from dwid_tf.support.settings import Settings, setting
 
@@ -58,6 +61,17 @@ class Source:
     path: Path | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     notes: list[str] = field(default_factory=list)
+    _counts: Counter[str] = field(default_factory=Counter, init=False, repr=False)
+
+    def count(self, count: int, kind: str) -> None:
+        """Add to the file's total for this key of `LIMITS`, which all its pages share."""
+        self._counts[kind] += count
+        check_count(self._counts[kind], kind)
+
+    def count_unpacked(self, size: int) -> None:
+        """Add to the bytes that the file has expanded to, which the limit on its size bounds."""
+        self._counts["bytes"] += size
+        check_size(self._counts["bytes"], " when unpacked")
 
     def note(self, message: str) -> None:
         """Add a note for the user about a guess or an omission, unless it is there already."""
@@ -118,6 +132,24 @@ def read_file(path: Path) -> bytes:
         raise error.in_file(path) from None
     except (OSError, ValueError) as error:
         raise InkError(getattr(error, "strerror", None) or str(error), file=path) from error
+
+
+@contextmanager
+def structure_of(format_name: str) -> Iterator[None]:
+    """Report a member that is missing, cut short or of the wrong type as damage to the file."""
+    try:
+        yield
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+        struct.error,
+    ) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        raise InkError(f"is a damaged {format_name} file: {cause[:100]}") from error
 
 
 def word_starts(text: bytes) -> Mask:

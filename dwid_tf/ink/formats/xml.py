@@ -10,6 +10,13 @@ from dwid_tf.ink.limits import check_count
 Element: TypeAlias = etree._Element
 
 
+class _NothingOutside(etree.Resolver):
+    """Without `collect_ids`, libxml2 would load the DTD that a document names."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string("", context)
+
+
 def check_markup(data: bytes) -> None:
     """Refuse XML whose tree would be too large. An entity's reference is a node too."""
     nodes = data.count(b"<") - data.count(b"</") + data.count(b"=") + data.count(b"&")
@@ -22,6 +29,7 @@ def parse_xml(data: bytes) -> Element:
     parser = etree.XMLParser(
         resolve_entities=False, collect_ids=False, remove_comments=True, remove_pis=True
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:

@@ -1,5 +1,6 @@
 """However a file is damaged, it gives sound ink or the package's own error."""
 
+import gzip
 import os
 import random
 import zipfile
@@ -40,7 +41,28 @@ TEXTS = {
     '{"x": 2, "y": 3, "t": 9, "tiltX": 4, "tiltY": 5}]}]}',
     "b.json": "[[[1, 2, 3, 0.5], [2, 3, 4, 0.5]], [[5, 6, 9, 1]]]",
     "a.csv": 'Title\nx;y;t;p;pen_up;stroke;azimuth\n1,5;2;0;0,5;0;a;10\n"2";3;10;1;0;a;20\n4;5;20;1;no;b;30\n',
+    "a.xopp": '<xournal><page><layer><stroke width="1 2">1 2 3 4 9 9</stroke>'
+    '<stroke tool="eraser" width="2">1 2 3 4</stroke></layer></page></xournal>',
+    "a.xfdf": '<xfdf><ink page="0" width="1" color="#f00" opacity="1"><inklist><gesture>1,2;3,4'
+    "</gesture></inklist></ink></xfdf>",
+    "a.svg": '<svg viewBox="0 0 99 99" width="9cm"><style>g{stroke:rgb(1,2,3);fill:none}</style>'
+    '<g transform="rotate(3) matrix(1 0 0 1 2 3)" opacity=".9"><path id="a" d="M1 2c3 4 5 6 7 1q1 '
+    '2 3 1a4 4 0 1 0 3 3"/><use href="#a" x="9"/></g><path d="M1 2l9 3 4 8 1-1-4-8-9-3z"/></svg>',
+    "url.txt": "data:image/svg+xml,%3Csvg><path stroke='red' d='M1 2 3 4 5 9'/></svg>",
+    "a.excalidraw": '{"type": "excalidraw", "elements": [{"type": "freedraw", "x": 1, "y": 2, "angle": 1,'
+    '"opacity": 90, "strokeColor": "#123", "points": [[0, 0], [1, 2]], "pressures": [0.1, 0.2]}]}',
+    "a.tldr": '{"schema": {"sequences": {"com.tldraw.shape.draw": 6}}, "records": [{"typeName": "page",'
+    '"id": "p"}, {"typeName": "shape", "id": "s", "parentId": "p", "type": "draw", "x": 1, "y": 2,'
+    '"props": {"isPen": true, "segments": [{"path": "AAyBoGvMyB"}, {"points": [{"x": 1, "y": 2}]}]}}]}',
+    "a.rnote": '{"data": {"engine_snapshot": {"document": {"layout": "fixed_size", "format": {"height": 9}},'
+    '"chrono_components": [{"value": {"t": 1}}], "stroke_components": [{"value": {"brushstroke": {"path":'
+    '{"start": {"pos": [1, 2], "pressure": 0.1}, "segments": [{"cubbezto": {"cp1": [3, 4], "cp2": [5, 1],'
+    '"end": {"pos": [7, 8], "pressure": 0.2}}}]}}}}]}}}',
 }
+PDF_CONTENT = (
+    "q 1 0 0 1 5 5 cm /G gs 1 J 0 0 1 RG 2 w 10 10 m 20 30 l 25 35 30 5 12 9 c 4 4 8 1 v S Q /A Do "
+    "(a) Tj 1 g 5 5 9 9 re f 0 g 1 2 m 9 5 l 14 13 l 15 12 l 11 4 l 2 1 l h f"
+)
 
 
 def mutants(data, seed):
@@ -87,6 +109,31 @@ def test_binary_formats(read, pot, wptt, archive):
             archive({"ppt/ink/ink1.xml": "<ink><trace>1 2</trace></ink>"}, compression),
             "a.pptx",
         )
+
+
+def test_notebooks(read, rm5, rm6, archive):
+    page = rm5([(15, [(1, 2, 0.5), (30, 40, 1)]), (6, [(1, 2, 1)]), (8, [(0, 0, 1), (5, 9, 1)])])
+    survive(read, page, "a.rm")
+    scene = rm6.text(100, "a\nb", 9) + rm6.group(1, 10, anchor=102)
+    survive(read, rm6.START + scene + rm6.line(10, 20, 0, [(1, 2, 3), (4, 5, 6)]), "b.rm")
+    notebook = {"n.content": '{"pages": ["p"]}', "n/p.rm": page}
+    survive(read, archive(notebook, zipfile.ZIP_STORED), "a.rmdoc")
+    survive(read, gzip.compress(TEXTS["a.xopp"].encode(), mtime=0), "a.xoj")
+
+
+def test_pdf(read, pdf):
+    def build(content):
+        page = (
+            "/Rotate 90/Resources<</ExtGState<</G<</CA .9>>>>/XObject<</A 3 0 R>>>>/Annots["
+            "<</Subtype/Ink/C[1 0 0]/InkList[[1 2 3 4]]>><</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 3 0 R>>>>]"
+        )
+        form = "/Subtype/Form/BBox[0 0 9 9]/Matrix[1 0 0 1 0 0]", "1 1 m 2 5 6 6 3 1 c 7 2 l S"
+        return pdf(content, page=page, objects=[form])
+
+    survive(read, build(PDF_CONTENT), "a.pdf")
+    survive(
+        lambda data, name: read(build(data.decode("latin-1")), name), PDF_CONTENT.encode(), "b.pdf"
+    )
 
 
 def test_manifests(tmp_path):
