@@ -2,15 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from dwid_tf.ink.ink import Floats, Mask
-from dwid_tf.ink.outlines import folding, joining, screening
-from dwid_tf.ink.outlines.curves import Curves, concatenate
+from dwid_tf.ink.ink import Floats
+from dwid_tf.ink.outlines import joining, screening
+from dwid_tf.ink.outlines.lines import centre_lines
 from dwid_tf.ink.outlines.rings import Rings
-
-# A ring whose stroke is shorter than this many pen widths is one point of the path.
-_SHORTEST_LINE = 0.7
 
 
 def pen_paths(shapes: Sequence[Sequence[Floats]]) -> list[list[Floats]]:
@@ -30,22 +25,10 @@ def pen_paths(shapes: Sequence[Sequence[Floats]]) -> list[list[Floats]]:
     rings = Rings.of(shapes)
     if rings is None:
         return [[] for _ in shapes]
-    lines, outlined = _lines(rings)
-    if outlined.any() and joining.run_backwards(lines.take(np.flatnonzero(outlined))):
-        lines = lines.reversed(outlined)
-    lines, continues = joining.chained(lines, rings)
-    wanted = screening.written(rings, outlined, continues)
-    return joining.strokes(lines, rings, continues, wanted, len(shapes))
-
-
-def _lines(rings: Rings) -> tuple[Curves, Mask]:
-    """Each ring's centre line or centre, and whether the ring is its outline."""
-    count = len(rings.sizes)
-    centres, outlined = Curves(rings.centres, np.ones(count, np.intp)), np.ones(count, bool)
-    long = np.flatnonzero(rings.lengths >= _SHORTEST_LINE * rings.widths)
-    if not len(long):
-        return centres, outlined
-    lines, outlined[long] = folding.centre_lines(rings, long)
-    order = np.arange(count)
-    order[long] = count + np.arange(len(long))
-    return concatenate([centres, lines]).take(order), outlined
+    folds = centre_lines(rings)
+    lines, continues = joining.chained(joining.forwards(folds), folds.widths, rings.shapes)
+    wanted = screening.written(rings, folds, continues)
+    found: list[list[Floats]] = [[] for _ in shapes]
+    for first, stroke in joining.strokes(lines, continues, wanted, rings.shapes):
+        found[rings.shapes[first]].append(stroke)
+    return found

@@ -61,6 +61,12 @@ class Curves:
         backwards = self.points[self.spread(self.ends) - self.places]
         return Curves(np.where(self.spread(which), backwards, self.points), self.sizes)
 
+    def neighbours_in_rings(self) -> tuple[Points, Points]:
+        """The points before and after each one, if each curve goes on from its end to its start."""
+        before, after = np.roll(self.points, 1), np.roll(self.points, -1)
+        before[self.starts], after[self.ends] = self.points[self.ends], self.points[self.starts]
+        return before, after
+
     def arrays(self) -> list[Floats]:
         """Each curve as a (points, 2) array."""
         xy = np.column_stack([self.points.real, self.points.imag])

@@ -1,127 +1,132 @@
 """The centre line of a ring that runs up one side of a stroke and back down the other.
 
-Two walkers leave one tip of the ring in opposite directions and meet at the other. At each step
-one of them moves on by a point. Dynamic time warping chooses the moves that keep them closest
-(Sakoe and Chiba, 1978), and the point midway between them traces the pen's path. Since they follow
-the ring and not the picture, a stroke that crosses or retraces itself is no harder than another.
+Two walkers leave one tip of the ring in opposite directions and meet at the other. Each guesses
+that the pen's centre is half a width inside the ring, and at each step one of them moves on by a
+point. Dynamic time warping chooses the moves that keep their guesses closest. Wherever they face
+each other across the stroke, the pen passed midway between them. They follow the ring and not the
+picture, so a stroke that crosses or retraces itself is no harder than another.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dwid_tf.ink.ink import Floats, Indices, Mask
-from dwid_tf.ink.outlines.curves import Curves, concatenate, places_in
+from dwid_tf.ink.outlines.curves import Curves, Points, concatenate, places_in
 from dwid_tf.ink.outlines.rings import Rings
 
 # Lengths are in pen widths.
-_SPACING = 0.4
-_WIDEST_SPACING = 4.0
+_SPACING, _WIDEST_SPACING = 0.3, 4.0
 # Pressure widens a stroke by less than this. A branch or a blob parts the walkers further.
 _WIDEST_GAP = 2.5
+# The cosine of the greatest angle between a walker's inward normal and the way to the other.
+_FACING = 0.91
 # A ring starts on or beside the cap at one tip, so the tip is within this many of its points.
-_TIP_REACH = 4
+_TIP_REACH = 5
 # Only this many positions around the best so far are followed, which makes the time linear.
-_BAND = 16
+_BAND = 20
 # These bound the work on a hairline, and the memory on a large page.
 _FEWEST_POINTS, _MOST_POINTS, _POINTS_PER_VERTEX = 16, 8192, 16
-_BATCH_POINTS = 500_000
+_BATCH_POINTS = 200_000
 
 
-def centre_lines(rings: Rings, numbers: Indices) -> tuple[Curves, Mask]:
-    """The centre lines of these rings, each from the tip at which its ring starts.
+class Folds(NamedTuple):
+    """What folding makes of some rings."""
 
-    Returns:
-        The lines, and whether each ring is the outline of its line. If not, the line means nothing.
+    lines: Curves  # each from the tip at which its ring starts
+    outlined: Mask  # whether the ring is its line's outline; if not, the line means nothing
+    widths: Floats
+    leads: Floats  # how far along the ring that tip is from the ring's start, in widths
+
+
+def fold(rings: Rings) -> Folds:
+    """The centre line of each ring."""
+    batch_of = np.cumsum(_point_counts(rings)) // _BATCH_POINTS
+    batches = np.split(np.arange(len(batch_of)), np.flatnonzero(np.diff(batch_of)) + 1)
+    lines, *others = zip(*(_fold_batch(rings.take(batch)) for batch in batches), strict=True)
+    return Folds(concatenate(lines), *map(np.concatenate, others))
+
+
+def _fold_batch(given: Rings) -> Folds:
+    rings = _without_zigzags(given)
+    counts, widths = _point_counts(rings), np.maximum(rings.widths, given.widths / 2)
+    even, spacings = rings.resampled(counts), rings.perimeters / counts
+    before, after = even.neighbours_in_rings()
+    inwards = _unit(after - before) * even.spread(1j * np.sign(given.areas))
+    guesses = (even.points - even.spread(even.points[even.starts])) / even.spread(widths)
+    forward, backward = _walk(Curves(guesses + inwards / 2, counts))
+
+    middles = Curves((even.points[forward] + even.points[backward]) / 2, counts + 1)
+    across = even.points[backward] - even.points[forward]
+    way = _unit(across).conj()
+    facing = np.minimum((way * inwards[forward]).real, -(way * inwards[backward]).real) > _FACING
+    outlined = middles.reduce(np.maximum, np.abs(across)) <= _WIDEST_GAP * widths + spacings / 2
+    outlined &= spacings <= _WIDEST_SPACING * widths
+    never = ~middles.reduce(np.logical_or, facing)
+    facing[(middles.starts + counts // 2)[never]] = True
+    lines = middles.keep(facing)
+    # The walkers take turns, so every second point is a step along the stroke.
+    lines = lines.keep((lines.places % 2 == 0) | (lines.places == lines.spread(lines.sizes - 1)))
+    tips = (forward[middles.starts] - even.starts + counts // 2) % counts - counts // 2
+    return Folds(lines, outlined & ~never, widths, tips * spacings / widths)
+
+
+def _unit(vectors: Points) -> Points:
+    return vectors * (1 / (np.abs(vectors) + np.finfo(float).tiny))
+
+
+def _point_counts(rings: Rings) -> Indices:
+    most = np.clip(_POINTS_PER_VERTEX * rings.sizes, _FEWEST_POINTS, _MOST_POINTS)
+    wanted = rings.perimeters / np.maximum(_SPACING * rings.widths, rings.perimeters / most)
+    return np.maximum(wanted, _FEWEST_POINTS).round().astype(np.intp)
+
+
+def _without_zigzags(rings: Rings) -> Rings:
+    """Slightly smoothed rings. OneNote's zigzag inside each bend, which can double a perimeter."""
+    even = rings.resampled(_point_counts(rings))
+    smooth = (sum(even.neighbours_in_rings()) + 2 * even.points) / 4
+    return Rings(
+        np.insert(smooth, even.ends + 1, smooth[even.starts]), even.sizes + 1, rings.shapes
+    )
+
+
+def _walk(guesses: Curves) -> tuple[Indices, Indices]:
+    """The points at which the two walkers start and stand after each step, ring by ring.
+
+    After k steps the forward walker is at some point f and the other at f - k. With the guesses g,
+    the least cost of getting there is D(k, f) = min(D(k-1, f-1), D(k-1, f)) + |g(f) - g(f-k)|.
     """
-    widths, perimeters = rings.widths[numbers], rings.perimeters[numbers]
-    most = np.minimum(_POINTS_PER_VERTEX * rings.sizes[numbers], _MOST_POINTS)
-    counts = 2 * np.ceil(np.clip(perimeters / widths / _SPACING, _FEWEST_POINTS, most) / 2)
-    counts = counts.astype(np.intp)
-    spacings = perimeters / counts
-    counts[spacings > _WIDEST_SPACING * widths] = _FEWEST_POINTS
-
-    longest_first = np.argsort(-counts, kind="stable")
-    batch_of = np.cumsum(counts[longest_first]) // _BATCH_POINTS
-    lines, gaps = [], []
-    for batch in np.split(longest_first, np.flatnonzero(np.diff(batch_of)) + 1):
-        one, other = _walk(rings.resampled(numbers[batch], counts[batch]), widths[batch])
-        gap = np.abs(one.points - other.points)
-        lines.append(_without_caps(_midway(one, other), gap[one.places % 2 == 0] / 2))
-        gaps.append(one.reduce(np.maximum, gap))
-    as_given = np.argsort(longest_first)
-    close = np.concatenate(gaps)[as_given] <= _WIDEST_GAP * widths + spacings / 2
-    return concatenate(lines).take(as_given), close & (spacings <= _WIDEST_SPACING * widths)
-
-
-def _walk(rings: Curves, widths: Floats) -> tuple[Curves, Curves]:
-    """Where each walker is after each step. The rings come longest first, and walk in step.
-
-    After k steps the forward walker is at some point f and the other at f - k. The least total
-    cost of getting there is D(k, f) = min(D(k - 1, f - 1), D(k - 1, f)) + cost(f, f - k).
-    """
-    sizes = rings.sizes
     # Each ring is laid out on both sides of its start, so that no index has to wrap.
-    reach = sizes + _BAND
-    around = places_in(2 * reach) - np.repeat(reach, 2 * reach)
-    local = (rings.points - rings.spread(rings.points[rings.starts])) / rings.spread(widths)
-    source = np.repeat(rings.starts, 2 * reach) + around % np.repeat(sizes, 2 * reach)
-    bands = sliding_window_view(local.astype(np.complex64)[source], _BAND)
+    room = guesses.sizes + _BAND
+    around = places_in(2 * room) - np.repeat(room, 2 * room)
+    source = np.repeat(guesses.starts, 2 * room) + around % np.repeat(guesses.sizes, 2 * room)
+    bands = sliding_window_view(guesses.points.astype(np.complex64)[source], _BAND)
 
-    low = np.flatnonzero(around == -_BAND // 2)
+    # All rings take each step together. With the longest first, those still walking are a slice.
+    order = np.argsort(-guesses.sizes, kind="stable")
+    walking = np.searchsorted(-guesses.sizes[order], -np.arange(guesses.sizes.max()))
+    low = np.flatnonzero(around == -_BAND // 2)[order]
     from_start = np.abs(np.arange(_BAND) - _BAND // 2)
-    totals = np.full((len(sizes), _BAND + 2), np.inf, np.float32)
+    totals = np.full((len(order), _BAND + 2), np.inf, np.float32)
     # The small cost settles which tip of a short stroke is its start: the nearer one.
     totals[:, 1:-1] = np.where(from_start <= _TIP_REACH, 0.05 * from_start, np.inf)
-    walking = np.searchsorted(-sizes, -np.arange(1, sizes[0] + 1), side="right")
     history = []
     for step, count in enumerate(walking, 1):
         before = totals[:count]
         shifts = before.argmin(axis=1) > _BAND // 2
-        low[:count] += shifts
-        lows = low[:count].copy()
+        lows = low[:count] = low[:count] + shifts
         aligned = np.where(shifts[:, None], before[:, 1:], before[:, :-1])
         moved, stayed = aligned[:, :-1], aligned[:, 1:]
-        gaps = np.abs(bands[lows] - bands[lows - step])
-        before[:, 1:-1] = np.minimum(moved, stayed) + gaps
-        history.append((lows, moved < stayed))
+        before[:, 1:-1] = np.minimum(moved, stayed) + np.abs(bands[lows] - bands[lows - step])
+        history.append((step, lows, moved < stayed))
 
-    walks = Curves(np.empty(0, complex), sizes + 1)
-    forward = np.empty(walks.sizes.sum(), np.intp)
-    at, rows = low + totals[:, 1:-1].argmin(axis=1), np.arange(len(sizes))
-    for step, (lows, moves) in reversed(list(enumerate(history, 1))):
+    firsts, rows = guesses.starts[order] + order, np.arange(len(order))
+    forward = np.empty(len(guesses.points) + len(order), np.intp)
+    at = low + totals[:, 1:-1].argmin(axis=1)
+    for step, lows, moves in reversed(history):
         count = len(lows)
-        forward[walks.starts[:count] + step] = at[:count]
+        forward[firsts[:count] + step] = at[:count]
         at[:count] -= moves[rows[:count], at[:count] - lows]
-    forward[walks.starts] = at
-    return (
-        Curves(rings.points[source[forward]], walks.sizes),
-        Curves(rings.points[source[forward - walks.places]], walks.sizes),
-    )
-
-
-def _midway(one: Curves, other: Curves) -> Curves:
-    """The points between the walkers at every second step, which evens out their taking turns."""
-    middles = (one.points + other.points) / 2
-    smooth = (np.roll(middles, 1) + 2 * middles + np.roll(middles, -1)) / 4
-    smooth[one.starts], smooth[one.ends] = middles[one.starts], middles[one.ends]
-    return Curves(smooth, one.sizes).keep(one.places % 2 == 0)
-
-
-def _without_caps(lines: Curves, radii: Floats) -> Curves:
-    """Lines that run from tip to tip, cut back to where the pen's centre began and ended.
-
-    A cap is the part of the line that is nearer to the tip than to the sides.
-    """
-    places, middle = lines.places, lines.spread(lines.sizes // 2)
-    points, kept = lines.points.copy(), np.ones(len(places), bool)
-    for tips, inwards in (lines.starts, 1), (lines.ends, -1):
-        depths = np.abs(places - lines.spread(places[tips]))
-        excess = np.abs(lines.points - lines.spread(lines.points[tips])) - radii
-        past = (depths > 1) & (excess >= 0) | (depths >= middle)
-        first = tips + inwards * lines.reduce(np.minimum, np.where(past, depths, middle))
-        last = first - inwards
-        rise = np.maximum(excess[first] - excess[last], np.finfo(float).tiny)
-        share = np.clip(-excess[last], 0, rise) / rise
-        points[last] += share * (lines.points[first] - lines.points[last])
-        kept &= depths >= lines.spread(depths[last])
-    return Curves(points, lines.sizes).keep(kept)
+    forward[firsts] = at
+    return source[forward], source[forward - places_in(guesses.sizes + 1)]

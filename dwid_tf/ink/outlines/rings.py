@@ -9,8 +9,8 @@ import numpy as np
 from dwid_tf.ink.ink import MAX_COORDINATE, Floats, Indices, Mask
 from dwid_tf.ink.outlines.curves import Curves, Points, places_in
 
-# A ring whose area is less than this share of its squared perimeter paints nothing.
-_LEAST_AREA = 1e-7
+# A ring paints nothing if its area is less than this share of its squared perimeter, or a speck.
+_LEAST_AREA, _SPECK = 1e-7, 1e-24
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +31,24 @@ class Rings(Curves):
             return None
         numbers, arrays = zip(*numbered, strict=True)
         xy = np.concatenate([part for ring in arrays for part in (ring, ring[:1])], dtype=float)
-        points = xy.view(np.complex128)[:, 0]
-        in_range = np.abs(points) <= MAX_COORDINATE
-        sizes = np.array([len(ring) + 1 for ring in arrays])
-        rings = cls(np.where(in_range, points, 0), sizes, np.array(numbers))
-        paints = np.abs(rings.areas) > _LEAST_AREA * rings.perimeters**2
-        paints &= rings.reduce(np.logical_and, in_range)
+        closed = Curves(xy[:, 0] + 0j, np.array([len(ring) + 1 for ring in arrays]))
+        closed.points.imag = xy[:, 1]
+        in_range = np.abs(closed.points) <= MAX_COORDINATE
+        closed.points[~in_range] = 0
+        moved = np.diff(closed.points, prepend=0) != 0
+        moved[closed.starts] = True
+        distinct = closed.keep(moved)
+        rings = cls(distinct.points, distinct.sizes, np.array(numbers))
+        paints = np.abs(rings.areas) > _LEAST_AREA * rings.perimeters**2 + _SPECK
+        paints &= closed.reduce(np.logical_and, in_range)
         if paints.all():
             return rings
-        if not paints.any():
-            return None
-        return cls(points[rings.spread(paints)], sizes[paints], rings.shapes[paints])
+        return rings.take(np.flatnonzero(paints)) if paints.any() else None
+
+    def take(self, numbers: Indices) -> "Rings":
+        """The rings with these numbers, in that order."""
+        chosen = super().take(numbers)
+        return Rings(chosen.points, chosen.sizes, self.shapes[numbers])
 
     @cached_property
     def edges(self) -> Points:
@@ -102,18 +109,23 @@ class Rings(Curves):
 
     @cached_property
     def boxes(self) -> Mask:
-        """Whether each ring is an upright rectangle, which alone fills its bounds."""
+        """Whether each ring is an upright rectangle, whose corners may be rounded."""
         extents = self.bounds[:, :2] + self.bounds[:, 2:]
-        fills = np.abs(self.areas) > 0.999 * extents.prod(axis=1)
+        # Round caps would leave 1 - π/4 of a square empty, which is 0.21.
+        fills = extents.prod(axis=1) - np.abs(self.areas) < 0.17 * extents.min(axis=1) ** 2
         return fills & (self.perimeters < 2.001 * extents.sum(axis=1))
 
-    def resampled(self, numbers: Indices, counts: Indices) -> Curves:
-        """These rings, each as that many evenly spaced points from its start, not closed."""
-        chosen = self.take(numbers)
+    @cached_property
+    def quads(self) -> Mask:
+        """Whether each ring has four corners, and is one of several in its shape."""
+        return (self.sizes == 5) & (np.bincount(self.shapes)[self.shapes] > 1)
+
+    def resampled(self, counts: Indices) -> Curves:
+        """Each ring as that many evenly spaced points from its start, without the closing one."""
         # In shares of each perimeter, so that a huge ring costs the next one no precision.
-        shares = np.abs(np.diff(chosen.points, prepend=0)) / chosen.spread(self.perimeters[numbers])
-        shares[chosen.starts] = 1
-        along = np.cumsum(shares)
-        wanted = np.repeat(along[chosen.starts], counts)
+        shares = self.edge_lengths / self.spread(self.perimeters)
+        shares[self.ends] = 1
+        along = np.cumsum(shares) - shares
+        wanted = np.repeat(along[self.starts], counts)
         wanted += places_in(counts) / np.repeat(counts, counts)
-        return Curves(np.interp(wanted, along, chosen.points), counts)
+        return Curves(np.interp(wanted, along, self.points), counts)
