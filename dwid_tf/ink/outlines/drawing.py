@@ -54,7 +54,7 @@ def _side(path: Points, radii: Floats, corners: Floats) -> Points:
 
 
 def _sides(path: Points, radii: Floats, corners: Callable[[Floats], Floats]) -> list[Points]:
-    """The way out, the end cap, the way back and the start cap. A turn is positive on its outside."""
+    """The way out, the end cap, the way back and the start cap. Turns are positive outside."""
     parts = []
     for points, sizes in (path, radii), (path[::-1], radii[::-1]):
         side = _side(points, sizes, corners(_turns(points)))

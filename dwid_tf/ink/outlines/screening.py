@@ -96,7 +96,7 @@ def _start_with_the_pen(rings: Rings, folds: Folds, numbers: Indices) -> Mask:
         return np.ones(len(numbers), bool)
     leads = folds.leads[numbers]
     spans = [~(np.abs(leads - lead) > _START_SPAN / 2) for lead in np.linspace(-1, 1, 9)]
-    sides = rings.bounds[numbers].T <= _AT_SIDE * folds.widths[numbers]
+    sides = (rings.bounds[numbers] <= _AT_SIDE * folds.widths[numbers, None]).T
     alike, swept = (
         np.max([_best_share(votes, _START_NEIGHBOURS) for votes in kinds], axis=0)
         for kinds in (spans, sides)
