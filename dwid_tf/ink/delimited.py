@@ -9,18 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from dwid_tf.errors import InkError
-from dwid_tf.ink.formats.source import to_numbers
-from dwid_tf.ink.ink import Floats
 from dwid_tf.ink.limits import check_count, counted_rows
 
 _DELIMITERS = ",;\t| "
 _MAX_TITLE_LINES = 50
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _LETTER = re.compile("[A-Za-z]")
-_THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
 
 
 class NoHeaderError(InkError):
@@ -29,9 +24,18 @@ class NoHeaderError(InkError):
 
 @dataclass(frozen=True)
 class Table:
-    """The cells of the columns that were asked for, as typed, and each row's line number."""
+    """The rows under a header, as typed.
+
+    Attributes:
+        cells: each column that was asked for, by its name.
+        headings: the heading of each of those columns.
+        others: the remaining columns, by their headings.
+        lines: each row's line number.
+    """
 
     cells: dict[str, Sequence[str]]
+    headings: dict[str, str]
+    others: dict[str, Sequence[str]]
     lines: Sequence[int]
     delimiter: str
 
@@ -40,43 +44,22 @@ class Table:
         cells = (cell.strip() for cell in self.cells.get(name, [""] * len(self.lines)))
         return [cell[1:] if cell[:1] == "'" and _is_formula(cell) else cell for cell in cells]
 
-    def numbers(self, name: str) -> Floats:
-        """A column of numbers, with decimal points or decimal commas."""
-        cells = self.cells[name]
-        if "," in "".join(cells):
-            self._check_decimal_commas(name)
-            cells = [cell.replace(",", ".") for cell in cells]
-        try:
-            return to_numbers(cells)
-        except InkError:
-            for cell, typed, line in zip(cells, self.cells[name], self.lines, strict=True):
-                if not _is_number(cell):
-                    raise InkError(f"{name} is {typed[:40]!r}, not a finite number", line) from None
-            raise
 
-    def _check_decimal_commas(self, name: str) -> None:
-        with_comma = [
-            pair for pair in zip(self.cells[name], self.lines, strict=True) if "," in pair[0]
-        ]
-        could_be_thousands = all(_THOUSANDS.fullmatch(cell) for cell, _ in with_comma)
-        if "." in "".join(self.cells[name]) or (could_be_thousands and self.delimiter != ";"):
-            cell, line = with_comma[0]
-            raise InkError(
-                f"the comma in {name} {cell[:40]!r} may mark decimals or thousands; "
-                "save the file without thousands separators",
-                line,
-            )
-
-
-def read_table(text: str, aliases: Mapping[str, str], required: Sequence[str]) -> Table:
+def read_table(
+    text: str,
+    aliases: Mapping[str, str],
+    required: Sequence[str],
+    fallbacks: Mapping[str, str] | None = None,
+) -> Table:
     """Find the header under any title, and read the rows that are not blank.
 
     Args:
         aliases: the name of the column for each heading, in `heading_key` form.
+        fallbacks: more aliases, each of which counts only if no other column has its name.
     """
     rows = counted_rows(text)
     try:
-        skipped, delimiter, names = _find_header(text, aliases, required)
+        skipped, delimiter, headings, names = _find_header(text, aliases, fallbacks or {}, required)
         check_count(max(rows * len(names), text.count(delimiter)), "values")
         reader = _reader(islice(io.StringIO(text, newline=""), skipped, None), delimiter)
         # One flat list: a list for each row would have the garbage collector scan them all, often.
@@ -93,8 +76,13 @@ def read_table(text: str, aliases: Mapping[str, str], required: Sequence[str]) -
             cells += row
     except csv.Error as error:
         raise InkError(f"the table is malformed: {error}") from None
+    width = len(names)
     return Table(
-        {name: cells[n :: len(names)] for n, name in enumerate(names) if name}, lines, delimiter
+        {name: cells[n::width] for n, name in enumerate(names) if name},
+        {name: headings[n] for n, name in enumerate(names) if name},
+        {headings[n] or f"column {n + 1}": cells[n::width] for n in range(width) if not names[n]},
+        lines,
+        delimiter,
     )
 
 
@@ -111,15 +99,29 @@ def heading_key(heading: str) -> str:
     return re.sub(r"[(\[].*[)\]]|[\W_]", "", heading.lower())
 
 
+def column_names(
+    headings: Iterable[str], aliases: Mapping[str, str], fallbacks: Mapping[str, str]
+) -> list[str | None]:
+    """The name of the column under each heading, as `read_table` finds it; None if it has none."""
+    keys = [heading_key(heading[:100]) for heading in headings]
+    names = [aliases.get(key) for key in keys]
+    taken = set(names)
+    for place, key in enumerate(keys):
+        if names[place] is None and (name := fallbacks.get(key)) not in taken:
+            names[place] = name
+            taken.add(name)
+    return names
+
+
 def _find_header(
-    text: str, aliases: Mapping[str, str], required: Sequence[str]
-) -> tuple[int, str, list[str | None]]:
+    text: str, aliases: Mapping[str, str], fallbacks: Mapping[str, str], required: Sequence[str]
+) -> tuple[int, str, list[str], list[str | None]]:
     lines = islice(io.StringIO(text[:100_000], newline=""), _MAX_TITLE_LINES)
     for number, line in enumerate(lines, 1):
         # Bare numbers are never a header, and most lines of a tablet's file are just that.
         for delimiter in _DELIMITERS if _LETTER.search(line) else "":
             headings: list[str] = next(_reader([line.rstrip("\r\n")], delimiter), [])
-            names = [aliases.get(heading_key(heading[:100])) for heading in headings]
+            names = column_names(headings, aliases, fallbacks)
             # A title may well mention the columns, but its other words name none.
             if all(name in names for name in required) and (
                 delimiter != " " or 2 * names.count(None) < len(names)
@@ -127,7 +129,7 @@ def _find_header(
                 for name in set(filter(None, names)):
                     if names.count(name) > 1:
                         raise InkError(f"more than one column could be {name}", number)
-                return number, delimiter, names
+                return number, delimiter, headings, names
     raise NoHeaderError(f"no header row names the columns {' and '.join(required)}")
 
 
@@ -137,10 +139,3 @@ def _reader(lines: Iterable[str], delimiter: str) -> Any:
 
 def _is_formula(cell: object) -> bool:
     return isinstance(cell, str) and cell.lstrip("'").startswith(_FORMULA_STARTS)
-
-
-def _is_number(cell: str) -> bool:
-    try:
-        return bool(np.isfinite(float(cell)))
-    except ValueError:
-        return False

@@ -65,7 +65,12 @@ def test_in_wacom_files_a_zero_is_hover(read):
         ("x,y\n1,2\n3\n", "line 3: y is ''"),
         ("x,y\n1,5,2,5\n", "line 2: 4 cells stand under 2 headings"),
         ('x,y\n"1,234",2\n', "line 2: the comma in x"),
-        ("x;y\n1.234,5;2\n", "line 2: the comma in x"),
+        ("x;y\n1.5;2\n1,5;2\n", "line 3: the comma in x"),
+        ("x;y\n1.234;567\n1.240;570\n", "line 2: the point in x '1.234' may mark decimals or"),
+        ("x;y\n1,234;567\n1,240;570\n", "line 2: the comma in x"),
+        ("x,y,state\n1,2,a\n2,3,b\n3,4,c\n", "which values of 'state' .'a', 'b', 'c'."),
+        ("x,y,tool\n1,2,pen\n2,3,eraser\n", "names an eraser"),
+        ("x,y,stroke\n1,2,a\n2,3,a\n3,4,\n4,5,b\n5,6,b\n", "some rows have no 'stroke'"),
         ("x,y,X\n1,2,3\n", "more than one column could be x"),
         ("x,y,writer\n1,2,a\n1,2,b\n", "several writers"),
         ("9\n1 2 0 1\n", "cut off"),
@@ -77,3 +82,63 @@ def test_in_wacom_files_a_zero_is_hover(read):
 def test_bad_columns(read, text, cause):
     with pytest.raises(InkError, match=cause):
         read(text, "ink.txt")
+
+
+@pytest.mark.parametrize(
+    ("rows", "xy"),
+    [
+        ("998;5\n1.002;6", [[998, 5], [1002, 6]]),
+        ("998;5\n1,002;6", [[998, 5], [1002, 6]]),
+        ("5;5\n1.002;6\n5;5\n640;5", [[5, 5], [1002, 6], [5, 5], [640, 5]]),
+        ("12;5\n12.345;6", [[12, 5], [12.345, 6]]),
+        ("1.234,5;5\n1.240;6", [[1234.5, 5], [1240, 6]]),
+        ("1,234.5;5\n1,240;6", [[1234.5, 5], [1240, 6]]),
+        ("1.234.567;5\n1.234.568;6", [[1234567, 5], [1234568, 6]]),
+        ("1.234;5,5\n1.240;6", [[1234, 5.5], [1240, 6]]),
+        ("1.234;5.5\n1.240;6", [[1.234, 5.5], [1.24, 6]]),
+        ("1.234;999\n1.240;1.001", [[1234, 999], [1240, 1001]]),
+        ("1,234;5,678\n1,240;5,680", [[1.234, 5.678], [1.24, 5.68]]),
+        ("1 234,5;\u22125\n1\u202f240;1'000", [[1234.5, -5], [1240, 1000]]),
+    ],
+)
+def test_decimals_and_thousands(read, rows, xy):
+    assert read(f"x;y\n{rows}\n", "ink.csv", y_axis="down")[0].xy.tolist() == xy
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "name", "value"),
+    [
+        ("azimuth (rad)", "3.14159265", "azimuth", 180),
+        ("Altitude [radians]", "1", "altitude", 57.29578),
+        ("azimuth_rad", "3.14159265", "azimuth", 180),
+        ("azimuthAngle", "3.14159265", "azimuth", 180),
+        ("azimuth (°),altitude (deg)", "0.8,1.1", "altitude", 1.1),
+        ("azimuth,altitude", "0.8,1.1", "altitude", 63.025357),
+        ("azimuth,altitude", "1550,710", "azimuth", 155),
+        ("azimuth,altitude", "0,90", "altitude", 90),
+        ("tilt_x (rad),tilt_y (rad)", "0.78539816,0", "altitude", 45),
+        ("pressure (%)", "40", "pressure", 0.4),
+        ("pressure", "40%", "pressure", 0.4),
+        ("Pressure (0-2048)", "512", "pressure", 0.25),
+    ],
+)
+def test_units(read, header, row, name, value):
+    (ink,) = read(f"x,y,{header}\n1,2,{row}\n", "ink.csv")
+    assert ink.channels[name][0] == pytest.approx(value)
+
+
+def test_lengths_are_brought_to_one_unit(read):
+    assert read("x (cm),y_mm\n1,2\n", "ink.csv")[0].xy.tolist() == [[10, 2]]
+
+
+def test_a_usual_heading_is_preferred_to_a_rarer_one(read):
+    assert read("pageX,pageY,x,y\n7,8,1,2\n", "ink.csv")[0].xy.tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [("2026-03-01T10:00:00Z", "2026-03-01T10:00:00.008Z"), ("23:59:59.996", "00:00:00.004")],
+)
+def test_time_on_a_clock(read, times):
+    (ink,) = read("x,y,time\n1,2,{}\n2,3,{}\n".format(*times), "ink.csv")
+    np.testing.assert_allclose(ink.channels["time"], [0, 0.008])

@@ -1,0 +1,1 @@
+"""What tables and JSON share: the names and units of values, and where strokes start."""
