@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from dwid_tf.ink.formats.inkml.writing import to_inkml as to_inkml
     from dwid_tf.ink.ink import Ink as Ink
     from dwid_tf.ink.reading import read as read
+    from dwid_tf.recognition.audit import Audit as Audit
+    from dwid_tf.recognition.audit import audit as audit
     from dwid_tf.recognition.classifier import Classifier as Classifier
     from dwid_tf.recognition.comparison import compare as compare
     from dwid_tf.recognition.gallery import Gallery as Gallery
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from dwid_tf.scoring.results import Verification as Verification
 
 _HOMES = {
+    "Audit": "recognition.audit",
     "Classifier": "recognition.classifier",
     "DwidError": "errors",
     "Gallery": "recognition.gallery",
@@ -24,6 +27,7 @@ _HOMES = {
     "Ink": "ink.ink",
     "InkError": "errors",
     "Verification": "scoring.results",
+    "audit": "recognition.audit",
     "compare": "recognition.comparison",
     "embed": "recognition.vectors",
     "read": "ink.reading",

@@ -9,7 +9,7 @@ from dwid_tf.errors import DwidError
 
 _COMMANDS = (
     *("demo", "enroll", "identify", "verify", "compare", "search"),
-    *("gallery", "calibrate", "serve"),
+    *("audit", "gallery", "calibrate", "serve"),
     *("inspect", "manifest", "build-records", "train", "refit", "evaluate", "reproduce"),
 )
 _HELP = {"-h", "--help", "-help"}

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from dwid_tf.ink.ink import Floats, Indices, Ink, starts_of
+from dwid_tf.ink.ink import Floats, Ink, starts_of
 from dwid_tf.methods.screening import Screening, fresh_letters, scribbled_share
 from dwid_tf.scoring.copies import Outline, copied_lines
 from dwid_tf.scoring.templates import Templates
@@ -29,7 +29,6 @@ class Specimen:
         scribbled: (lines,) the share of each that is scribble.
         min_letters: the least that its model can decide on.
         outlines: where each line's strokes lie, by which a re-saved copy is known.
-        numbers: each line's place among those that the specimen was made from.
     """
 
     templates: Templates
@@ -37,7 +36,6 @@ class Specimen:
     scribbled: Floats
     min_letters: int
     outlines: tuple[Outline, ...]
-    numbers: Indices
 
     @classmethod
     def joined(cls, parts: Sequence["Specimen"]) -> "Specimen":
@@ -49,7 +47,6 @@ class Specimen:
             np.concatenate([part.scribbled for part in parts]),
             parts[0].min_letters,
             tuple(chain(*(part.outlines for part in parts))),
-            np.concatenate([part.numbers for part in parts]),
         )
 
     def __getitem__(self, lines: np.ndarray) -> "Specimen":
@@ -59,7 +56,6 @@ class Specimen:
             self.scribbled[lines],
             self.min_letters,
             tuple(self.outlines[line] for line in lines),
-            self.numbers[lines],
         )
 
     @property
@@ -87,8 +83,8 @@ def specimens(
     for lines, rows in in_batches(embed, documents):
         templates, digests = Templates(rows, fresh_letters(lines)), [digest(x.ink) for x in lines]
         scribbled = np.array([scribbled_share(line) for line in lines])
-        outlines, numbers = tuple(map(Outline.of, lines)), np.arange(len(lines))
-        whole = Specimen(templates, tuple(digests), scribbled, min_letters, outlines, numbers)
+        outlines = tuple(map(Outline.of, lines))
+        whole = Specimen(templates, tuple(digests), scribbled, min_letters, outlines)
         yield without_repeats([whole[np.flatnonzero(templates.letters)]])[0]
 
 

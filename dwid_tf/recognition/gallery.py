@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -12,14 +13,17 @@ from dwid_tf.methods.recognizer import Inks, Recognizer, as_list
 from dwid_tf.methods.registry import ModelPath, load_recognizer, recognizer_of
 from dwid_tf.methods.specimens import Specimen
 from dwid_tf.recognition import upkeep
+from dwid_tf.recognition.audit import Audit, audit_documents
 from dwid_tf.recognition.comparison import compare_with
+from dwid_tf.recognition.documents import of_inks, of_samples
 from dwid_tf.recognition.gallery_file import GalleryFile
 from dwid_tf.recognition.snapshot import Snapshot
 from dwid_tf.recognition.spelling import check_name, known, known_or_added, known_or_new
 from dwid_tf.recognition.store import EnrolledSample, EnrolledWriter, Store
 from dwid_tf.scoring import decisions
+from dwid_tf.scoring.auditing import DEFAULT_ERROR_RATE
 from dwid_tf.scoring.calibration import DEFAULT_RATE, MIN_WRITERS
-from dwid_tf.scoring.populations import refined
+from dwid_tf.scoring.populations import References, refined
 from dwid_tf.scoring.results import Doubt, Identification, Match, Verification
 from dwid_tf.scoring.templates import Writer
 
@@ -174,13 +178,21 @@ class Gallery:
     ) -> Verification:
         """As `dwid_tf.compare`, with the gallery's model and what `calibrate` has fitted."""
         recognizer = self.recognizer
-        try:
-            with self._file.reading() as store:
-                references = upkeep.references_of(store, recognizer, ["calibrated"])
-        except EmptyGalleryError:
-            references = None
-        documents = recognizer.documents(known)
+        documents, references = recognizer.documents(known), self._calibrated(recognizer)
         return compare_with(recognizer, questioned, documents, false_accept_rate, references)
+
+    def audit(self, ink: Inks | None = None, error_rate: float = DEFAULT_ERROR_RATE) -> Audit:
+        """As `dwid_tf.audit`, with the gallery's model and what `calibrate` has fitted.
+
+        Args:
+            ink: documents with their writers. By default, the gallery's own, in `samples` order.
+        """
+        recognizer = self.recognizer
+        if ink is None:
+            documents = of_samples(recognizer, self.samples(), partial(_stored_ink, self.path))
+        else:
+            documents = of_inks(recognizer, as_list(ink))
+        return audit_documents(recognizer, documents, error_rate, self._calibrated(recognizer))
 
     def writers(self) -> list[EnrolledWriter]:
         """Everyone who is enrolled, by name; nobody before the first enrolment."""
@@ -293,6 +305,14 @@ class Gallery:
             upkeep.calibrate_itself(store, recognizer)
         return int(max(sum(p.calibration.writers for p in each.values()) for each in fitted))
 
+    def _calibrated(self, recognizer: Recognizer) -> Sequence[References]:
+        """The model's references, with those of `calibrate` laid over them."""
+        try:
+            with self._file.reading() as store:
+                return upkeep.references_of(store, recognizer, ["calibrated"])
+        except EmptyGalleryError:
+            return recognizer.references
+
     def _refit_without(self, store: Store, writers: Sequence[int]) -> None:
         """Fit the gallery's own populations again, if they rest on ink that these writers lost."""
         if upkeep.were_fitted_on(store, writers):
@@ -334,6 +354,11 @@ class Gallery:
             if self._snapshot is None or self._snapshot.revision != store.get("revision"):
                 self._snapshot = Snapshot(store, recognizer)
             return self._snapshot
+
+
+def _stored_ink(path: Path, sample: int) -> list[Ink]:
+    with GalleryFile(path).reading() as store:
+        return [store.ink(sample)]
 
 
 def _entries(recognizer: Recognizer, writer: str, ink: Inks) -> list[Entry]:

@@ -5,7 +5,7 @@ strokes coincides once it is moved, turned and scaled (a Procrustes fit). No mod
 Points are complex numbers here, which makes turning and scaling one multiplication.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -85,33 +85,49 @@ class Seeds(NamedTuple):
         return cls(shapes, lines[firsts], strokes[firsts])
 
 
-def copied_lines(questioned: Sequence[Outline], known: Sequence[Outline]) -> list[int]:
-    """The numbers of the questioned lines that repeat known ink, in whole or in part."""
-    new, old = Seeds.of(questioned), Seeds.of(known)
-    amounts = np.array([each.letters.sum() for each in questioned])
-    copied: set[int] = set()
-    alike: dict[int, tuple[float, float]] = {}  # how far most of a line lies, and its letters
+class Lead(NamedTuple):
+    """A guess: stroke i of a questioned line is stroke i + `shift` of a known one."""
+
+    line: int
+    known: int
+    shift: int
+
+
+def copied_lines(questioned: Sequence[Outline], known: Sequence[Outline]) -> dict[int, int]:
+    """Each questioned line that repeats a known one, in whole or in part, and which one."""
+    new, old, leads = Seeds.of(questioned), Seeds.of(known), set()
     for line in np.unique(new.lines).tolist() if len(old.lines) else ():
         own = np.flatnonzero(new.lines == line)
         likeness = np.abs(new.shapes[own] @ old.shapes.conj().T)
         nearest, best = likeness.argmax(axis=1), likeness.max(axis=1)
         seeds = [n for n in np.argsort(-best)[:_SEEDS_OF_LINE] if best[n] >= _SEED_LIKENESS]
         shifts = old.strokes[nearest] - new.strokes[own]
-        for other, shift in {(old.lines[nearest[n]], shifts[n]) for n in seeds}:
-            shorter, longer = sorted([amounts[line], known[other].letters.sum()])
-            lengths = np.array([*_RUN_LETTERS, _MOST * shorter])
-            *runs, whole = _run_distances(questioned[line], known[other], shift, lengths)
-            if np.less(runs, _RUN_TOLERANCE).any():
-                copied.add(line)
-            # A word may match part of any line by chance, and a single letter matches many.
-            if shorter >= max(_LIKE_LENGTH * longer, _MIN_LINE_LETTERS):
-                alike[line] = min(alike.get(line, (np.inf, 0)), (whole, shorter))
-    lines, letters = sorted(alike, key=alike.__getitem__), 0.0
-    for place, line in enumerate(lines):
-        letters += alike[line][1]
-        if alike[line][0] < min(_TOLERANCE_PER_LETTER * letters, _MAX_TOLERANCE):
-            copied.update(lines[: place + 1])
-    return sorted(copied)
+        leads |= {Lead(line, int(old.lines[nearest[n]]), int(shifts[n])) for n in seeds}
+    return confirmed(questioned, known, leads)
+
+
+def confirmed(
+    questioned: Sequence[Outline], known: Sequence[Outline], leads: Iterable[Lead]
+) -> dict[int, int]:
+    """As `copied_lines`, trying only these leads."""
+    copied, alike = {}, {}
+    for line, other, shift in leads:
+        shorter, longer = sorted([questioned[line].letters.sum(), known[other].letters.sum()])
+        lengths = np.array([*_RUN_LETTERS, _MOST * shorter])
+        *runs, whole = _run_distances(questioned[line], known[other], shift, lengths)
+        if np.less(runs, _RUN_TOLERANCE).any():
+            copied[line] = other
+        # A word may match part of any line by chance, and a single letter matches many.
+        if shorter >= max(_LIKE_LENGTH * longer, _MIN_LINE_LETTERS):
+            alike[whole, line, other] = shorter
+    nearest: dict[int, int] = {}
+    letters = 0.0
+    for (distance, line, other), amount in sorted(alike.items()):
+        if line not in nearest:
+            nearest[line], letters = other, letters + amount
+            if distance < min(_TOLERANCE_PER_LETTER * letters, _MAX_TOLERANCE):
+                copied |= nearest
+    return copied
 
 
 def _run_distances(a: Outline, b: Outline, shift: int, lengths: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Templates as plain vectors, between which the cosine says how alike two hands are."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,15 +13,19 @@ from dwid_tf.scoring.threads import one_blas_thread
 _KIND_VARIANCE = 10.0  # of the populations' means; enough that a script counts for little
 
 
+def main_method(methods: Sequence[References]) -> References:
+    """A model's network, which suits any device; or SPDF, where it has none."""
+    return max(methods, key=lambda each: isinstance(each.base, Plda))
+
+
 class Embedding:
     """One fixed map for a model, so that a document's vector depends on no other document."""
 
     @one_blas_thread()
     def __init__(self, methods: Sequence[References]) -> None:
-        # A network's vector suits any device, so SPDF's is used only where there is no network.
-        self._method = max(methods, key=lambda each: isinstance(each.base, Plda))
+        self._method = main_method(methods)
         comparers = [each.comparer for each in self._method.populations.values()]
-        models = [each for each in comparers or [self._method.base] if isinstance(each, Plda)]
+        models = tuple(each for each in comparers or [self._method.base] if isinstance(each, Plda))
         self._whitening = _whitening(models) if models else None
 
     @one_blas_thread()
@@ -34,7 +39,8 @@ class Embedding:
         return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
 
 
-def _whitening(models: Sequence[Plda]) -> tuple[Floats, Floats]:
+@lru_cache(maxsize=4)
+def _whitening(models: tuple[Plda, ...]) -> tuple[Floats, Floats]:
     """The centre of these populations, and the matrix that whitens short lines of all of them."""
     means = np.array([model.mean for model in models])
     covariance = _KIND_VARIANCE * np.cov(means.T, bias=True)
