@@ -3,7 +3,7 @@
 Two walkers leave one tip of the ring in opposite directions and meet at the other. Each guesses
 that the pen's centre is half a width inside the ring, and at each step one of them moves on by a
 point. Dynamic time warping chooses the moves that keep their guesses closest. Wherever they face
-each other across the stroke, the pen passed midway between them. They follow the ring and not the
+each other across the stroke, the pen passed between them. They follow the ring and not the
 picture, so a stroke that crosses or retraces itself is no harder than another.
 """
 
@@ -21,7 +21,9 @@ _SPACING, _WIDEST_SPACING = 0.3, 4.0
 # Pressure widens a stroke by less than this. A branch or a blob parts the walkers further.
 _WIDEST_GAP = 2.5
 # The cosine of the greatest angle between a walker's inward normal and the way to the other.
-_FACING = 0.91
+_FACING = 0.7
+# Walkers who round a cap, some apps' more than once, put its centre anywhere within this distance.
+_CAP_SCATTER = 0.25
 # A ring starts on or beside the cap at one tip, so the tip is within this many of its points.
 _TIP_REACH = 5
 # Only this many positions around the best so far are followed, which makes the time linear.
@@ -57,19 +59,30 @@ def _fold_batch(given: Rings) -> Folds:
     guesses = (even.points - even.spread(even.points[even.starts])) / even.spread(widths)
     forward, backward = _walk(Curves(guesses + inwards / 2, counts))
 
-    middles = Curves((even.points[forward] + even.points[backward]) / 2, counts + 1)
     across = even.points[backward] - even.points[forward]
+    # The centre of the circle that touches both sides. It is midway only where they are parallel.
+    onwards = np.abs(across) * (inwards[forward] + inwards[backward]) / 4
+    middles = Curves(even.points[forward] + across / 2 + onwards, counts + 1)
     way = _unit(across).conj()
     facing = np.minimum((way * inwards[forward]).real, -(way * inwards[backward]).real) > _FACING
     outlined = middles.reduce(np.maximum, np.abs(across)) <= _WIDEST_GAP * widths + spacings / 2
     outlined &= spacings <= _WIDEST_SPACING * widths
     never = ~middles.reduce(np.logical_or, facing)
     facing[(middles.starts + counts // 2)[never]] = True
-    lines = middles.keep(facing)
-    # The walkers take turns, so every second point is a step along the stroke.
-    lines = lines.keep((lines.places % 2 == 0) | (lines.places == lines.spread(lines.sizes - 1)))
+    lines = _thinned(middles.keep(facing), widths)
     tips = (forward[middles.starts] - even.starts + counts // 2) % counts - counts // 2
     return Folds(lines, outlined & ~never, widths, tips * spacings / widths)
+
+
+def _thinned(lines: Curves, widths: Floats) -> Curves:
+    """Every second point, since the walkers take turns, and one point for each cap."""
+    kept = lines.places % 2 == 0
+    for tips in lines.starts, lines.ends:
+        kept &= np.abs(lines.points - lines.spread(lines.points[tips])) > lines.spread(
+            _CAP_SCATTER * widths
+        )
+    kept[lines.starts] = kept[lines.ends] = True
+    return lines.keep(kept)
 
 
 def _unit(vectors: Points) -> Points:
