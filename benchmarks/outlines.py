@@ -37,6 +37,7 @@ MANIFESTS = ("iam-pages", "chinese", "poh-wide")
 # In stroke heights. Real exports from OneNote and an iPad have about 0.2 and 0.15.
 PEN_WIDTHS = (0.08, 0.25)
 TRUE, ENROLLED_STYLE = "true paths", "segments"
+MOST_FILES = 10  # of a writer in each split, which leaves out only Chinese lines to enrol
 GALLERY_SIZE, QUESTIONS, DRAWS = 10, 4_000, 20
 
 Rows = list[tuple[Sample, Specimen]]
@@ -57,7 +58,11 @@ def specimens(ink: Ink, styles: Sequence[str]) -> dict[str, Specimen]:
 
 
 def read(samples: list[Sample], split: str, styles: Sequence[str]) -> dict[str, Rows]:
-    chosen, rows = [sample for sample in samples if sample.split == split], defaultdict(list)
+    by_person, rows = defaultdict(list), defaultdict(list)
+    for sample in samples:
+        if sample.split == split:
+            by_person[sample.writer].append(sample)
+    chosen = [sample for own in by_person.values() for sample in own[:MOST_FILES]]
     for sample, parts in Importer().read_samples(chosen, partial(specimens, styles=styles)):
         for name in parts[0]:
             rows[name].append((sample, Specimen.joined([part[name] for part in parts])))
@@ -88,10 +93,11 @@ def column(samples: list[Sample], writers: int) -> dict[tuple[str, str], str]:
 
 
 def print_times() -> None:
-    for lines in 20, 200:
-        ink = Hand.numbered(0).write(lines, words=8)
-        for style in STYLES:
-            shapes = as_outlines(ink.strokes, style, 0.15 * stroke_height(ink))
+    ink = Hand.numbered(0).write(lines=10, words=8)
+    for style in STYLES:
+        page = as_outlines(ink.strokes, style, 0.15 * stroke_height(ink))
+        for copies in 1, 10:  # each of another size, since type is what repeats exactly
+            shapes = [[ring * 1.01**n for ring in shape] for n in range(copies) for shape in page]
             started = time.process_time()
             pen_paths(shapes)
             seconds, rings = time.process_time() - started, sum(map(len, shapes))

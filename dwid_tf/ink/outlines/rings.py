@@ -117,8 +117,8 @@ class Rings(Curves):
 
     @cached_property
     def quads(self) -> Mask:
-        """Whether each ring has four corners, and is one of several in its shape."""
-        return (self.sizes == 5) & (np.bincount(self.shapes)[self.shapes] > 1)
+        """Whether each ring has four corners."""
+        return self.sizes == 5
 
     def resampled(self, counts: Indices) -> Curves:
         """Each ring as that many evenly spaced points from its start, without the closing one."""

@@ -23,6 +23,8 @@ _SWEPT, _AT_SIDE = 0.8, 0.02
 _TYPESET_REPEATS = 3
 # A shape shorter than this many of its widths is a dot. More in a row are a pattern on the paper.
 _DOT_LENGTH, _MOST_DOTS = 2.0, 15
+# A stroke's piece may be an upright box, but this many in a row are the cells of a table.
+_TABLE_CELLS = 6
 # A blob is this many times as wide as the page's usual stroke, and no more times as long as wide.
 _BLOB = 4.0
 
@@ -46,7 +48,8 @@ def written(rings: Rings, folds: Folds, continues: Mask) -> Mask:
     in_pieces = total(continues | np.append(continues[1:], False)) > counts / 2
     is_piece = in_pieces & (counts == 1)
     dot = ~in_pieces & (total(rings.lengths >= _DOT_LENGTH * folds.widths) == 0)
-    box = ~is_piece & (total(rings.boxes) == counts)
+    box = total(rings.boxes) == counts
+    box &= ~is_piece | (_best_share(box, _TABLE_CELLS) == 1)
     stroke = total(rings.perimeters * folds.outlined) > _AGREEMENT * perimeters
     stroke &= total(_holes(rings, firsts, counts)) == 0
     stroke &= is_piece | ~_repeated(perimeters, total(np.abs(rings.areas)))
