@@ -30,7 +30,7 @@ _TIP_REACH = 5
 _BAND = 20
 # These bound the work on a hairline, and the memory on a large page.
 _FEWEST_POINTS, _MOST_POINTS, _POINTS_PER_VERTEX = 16, 8192, 16
-_BATCH_POINTS = 200_000
+_BATCH_POINTS = 1_000_000
 
 
 class Folds(NamedTuple):
@@ -44,7 +44,7 @@ class Folds(NamedTuple):
 
 def fold(rings: Rings) -> Folds:
     """The centre line of each ring."""
-    batch_of = np.cumsum(_point_counts(rings)) // _BATCH_POINTS
+    batch_of = np.cumsum(_point_limits(rings)) // _BATCH_POINTS
     batches = np.split(np.arange(len(batch_of)), np.flatnonzero(np.diff(batch_of)) + 1)
     lines, *others = zip(*(_fold_batch(rings.take(batch)) for batch in batches), strict=True)
     return Folds(concatenate(lines), *map(np.concatenate, others))
@@ -52,7 +52,10 @@ def fold(rings: Rings) -> Folds:
 
 def _fold_batch(given: Rings) -> Folds:
     rings = _without_zigzags(given)
-    counts, widths = _point_counts(rings), np.maximum(rings.widths, given.widths / 2)
+    counts, widths = (
+        _point_counts(rings, _point_limits(given)),
+        np.maximum(rings.widths, given.widths / 2),
+    )
     even, spacings = rings.resampled(counts), rings.perimeters / counts
     before, after = even.neighbours_in_rings()
     inwards = _unit(after - before) * even.spread(1j * np.sign(given.areas))
@@ -89,15 +92,18 @@ def _unit(vectors: Points) -> Points:
     return vectors * (1 / (np.abs(vectors) + np.finfo(float).tiny))
 
 
-def _point_counts(rings: Rings) -> Indices:
-    most = np.clip(_POINTS_PER_VERTEX * rings.sizes, _FEWEST_POINTS, _MOST_POINTS)
+def _point_limits(rings: Rings) -> Indices:
+    return np.minimum(_POINTS_PER_VERTEX * rings.sizes, _MOST_POINTS)
+
+
+def _point_counts(rings: Rings, most: Indices) -> Indices:
     wanted = rings.perimeters / np.maximum(_SPACING * rings.widths, rings.perimeters / most)
     return np.maximum(wanted, _FEWEST_POINTS).round().astype(np.intp)
 
 
 def _without_zigzags(rings: Rings) -> Rings:
     """Slightly smoothed rings. OneNote's zigzag inside each bend, which can double a perimeter."""
-    even = rings.resampled(_point_counts(rings))
+    even = rings.resampled(_point_counts(rings, _point_limits(rings)))
     smooth = (sum(even.neighbours_in_rings()) + 2 * even.points) / 4
     return Rings(
         np.insert(smooth, even.ends + 1, smooth[even.starts]), even.sizes + 1, rings.shapes

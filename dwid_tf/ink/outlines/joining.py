@@ -75,5 +75,5 @@ def strokes(
     lines = lines.keep(kept)
     heads = np.delete(np.arange(len(sizes)), inside)
     whole = Curves(lines.points, np.add.reduceat(lines.sizes, heads))
-    pairs = zip(heads, whole.arrays(), strict=True)
+    pairs = zip(heads.tolist(), whole.arrays(), strict=True)
     return ((head, stroke) for head, stroke in pairs if wanted[head])
