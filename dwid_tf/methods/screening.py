@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dwid_tf.ink.ink import Floats
+from dwid_tf.ink.ink import Floats, Indices, Ink
 from dwid_tf.scoring.plda import Plda
 from dwid_tf.segmentation import Line
 
@@ -15,8 +15,15 @@ MIN_LETTERS = Plda.MIN_LETTERS
 
 _MAX_RETRACING = 5.0  # a stroke's length over its diagonal
 _MAX_RULED = 1.1
-_MIN_REPEATS = 10
-_MIN_VARIETY = 0.15
+_MIN_RULE_LENGTH = 10  # in stroke heights
+_MAX_TREMOR = 0.15  # of the usual swing
+_DIRECTIONS = 5  # that describe a swing
+_PERIODS = (2, 4)  # in swings
+_MIN_SWINGS = 12
+_LEAN_WEIGHT = 0.25  # uneven swings lean differently, but keep their shape
+# Both were chosen so that no line by the public corpora's reference writers is a pattern.
+_MIN_VARIETY = 0.25
+_MAX_ALIGNMENT = 0.85
 _MIN_COPY_POINTS = 5  # shorter strokes are alike by chance
 _COPY_LEVELS = 3000 * np.pi  # irrational, so that whole pixels never fall on a rounding boundary
 
@@ -63,26 +70,61 @@ def fresh_letters(lines: Sequence[Line]) -> Floats:
 
 
 def scribbled_share(line: Line) -> float:
-    """The share of ink in strokes that are ruled, retrace one place or repeat one shape."""
+    """1 for a pattern; else the share of ink in strokes that are ruled or retrace one place."""
     ink = line.ink
+    if _alignment(ink) > _MAX_ALIGNMENT or min(_variety(ink, 0), _variety(ink, 1)) < _MIN_VARIETY:
+        return 1.0
     lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
     extents = np.maximum.reduceat(ink.xy, ink.stroke_starts) - np.minimum.reduceat(
         ink.xy, ink.stroke_starts
     )
-    diagonals, is_long = np.hypot(*extents.T), lengths > _MIN_REPEATS * line.stroke_height
+    diagonals, is_long = np.hypot(*extents.T), lengths > _MIN_RULE_LENGTH * line.stroke_height
     is_ruled = is_long & (lengths < _MAX_RULED * diagonals)
     scribbled = is_ruled | (lengths > _MAX_RETRACING * diagonals)
-    for stroke in np.flatnonzero(is_long):
-        own = ink.stroke_of_point == stroke
-        scribbled[stroke] |= _is_monotonous(ink.steps[own, 1], ink.step_lengths[own])
     return float(lengths[scribbled].sum() / lengths.sum())
 
 
-def _is_monotonous(rises: Floats, lengths: Floats) -> bool:
-    """Whether the pen goes up and down many times, and nearly always as far as the last time."""
-    moving = np.flatnonzero(rises)
-    turns = moving[np.flatnonzero(np.diff(rises[moving] > 0)) + 1]
-    runs = np.diff(lengths.cumsum()[turns])
-    if len(runs) < _MIN_REPEATS:
-        return False
-    return bool(np.abs(runs[2:] - runs[:-2]).mean() < _MIN_VARIETY * runs.mean())
+def _alignment(ink: Ink) -> float:
+    """1 if all the ink runs one way or back, as level hatching does; 0 if it has no main way."""
+    doubled = np.exp(2j * np.angle(ink.steps @ (1, 1j)))  # so that opposite directions are equal
+    return float(abs(np.average(doubled, weights=ink.step_lengths)))
+
+
+def _variety(ink: Ink, axis: int) -> float:
+    """How much the pen's swings to and fro along an axis differ. It is small for a pattern.
+
+    Zigzags, waves, loops and hatching repeat a few swings. So each swing is compared with the one
+    a period before, by its lean (the unit vector from its start to its end) and its shape (its
+    directions on the way, relative to the lean). Sizes do not count. The whole line is judged at
+    once, since a word such as "minimum" is a zigzag in many hands. Moves between strokes count,
+    so pen lifts hide nothing.
+    """
+    turns = _turns(ink.xy[:, axis])
+    if len(turns) <= _MIN_SWINGS:
+        return np.inf
+    path = ink.xy @ (1, 1j)
+    travel = np.abs(np.diff(path, prepend=path[0])).cumsum()
+    lengths = np.diff(travel[turns])
+    places = np.linspace(travel[turns[:-1]], travel[turns[1:]], _DIRECTIONS + 1, axis=1)
+    directions = np.diff(np.interp(places, travel, path)) * _DIRECTIONS / lengths[:, None]
+    leans = np.exp(1j * np.angle(directions.sum(axis=1)))
+    shapes = directions / leans[:, None]
+
+    def at(period: int) -> float:
+        distances = np.abs(shapes[period:] - shapes[:-period]).mean(axis=1)
+        distances += _LEAN_WEIGHT * np.abs(leans[period:] - leans[:-period])
+        return np.average(distances, weights=np.maximum(lengths[period:], lengths[:-period]))
+
+    return min(map(at, _PERIODS))
+
+
+def _turns(positions: Floats) -> Indices:
+    """The points at which the pen turns back along an axis, by more than a tremor."""
+    moves = np.diff(positions)
+    if not len(moving := np.flatnonzero(moves)):
+        return moving
+    starts = np.flatnonzero(np.diff(np.sign(moves[moving]), prepend=0))
+    sizes = np.add.reduceat(moves[moving], starts)
+    usual = np.quantile(abs(sizes), 0.5, weights=abs(sizes), method="inverted_cdf")
+    is_swing = abs(sizes) > _MAX_TREMOR * usual
+    return moving[starts[is_swing]][np.diff(np.sign(sizes[is_swing]), prepend=0) != 0]
