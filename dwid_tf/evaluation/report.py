@@ -20,15 +20,29 @@ FILES = _METRICS, _SCORES, _PAGE = "metrics.json", "scores.csv", "report.html"
 Evaluations = Mapping[str, Evaluation]  # by model
 
 _CONFUSIONS = 6
-_VERIFICATION = {
+_SEPARATION = {
     "eer": ("Equal error rate", ".2%"),
     "cllr": ("Cllr", ".3f"),
     "min_cllr": ("Min Cllr", ".3f"),
-    "refused": ("Refused", ".2%"),
-    "true_writers_called_same": ("True writers called same", ".2%"),
-    "true_writers_called_different": ("True writers called different", ".2%"),
-    "impostors_called_same": ("Impostors called same", ".2%"),
 }
+_UNITS = (
+    "A row is one entry of the corpus: a file, or a part of one, such as a line or a page. "
+    "A document pools the rows that were written together. "
+    "Top-k is the share whose true writer is among the first k. "
+)
+_SEPARATION_NOTE = (
+    "The equal error rate is the share of true writers rejected when the same share of impostors "
+    "is accepted. Cllr is the cost of the likelihood ratios in bits: 0 is perfect, and 1 is as "
+    "good as giving no evidence. Min Cllr is what it would be with perfect calibration."
+)
+_DECISIONS_NOTE = (
+    "What verify would answer. The true writers' three shares make 100%. Refused ink, which is "
+    "too little or a scribble, counts as inconclusive."
+)
+_NAMED = (
+    "Named is the share of enrolled writers' queries that are given the right name. "
+    "A stranger is accepted if they are given any name. "
+)
 _INTERVALS = "Percentages, with 95% intervals from a bootstrap over writers."
 _OPEN_SET = "Half of the writers are enrolled, and the others are strangers."
 _FLATTERED = " Under the trained protocol the network knows them all, which flatters it."
@@ -78,7 +92,7 @@ def _accuracy(evaluations: Evaluations) -> list[Element]:
         for name, unit, figures in _each(evaluations)
     ]
     header = ("Model", "Queries", "Writers", *(f"Top-{k}" for k in PLACES))
-    return table("Accuracy", header, rows, _INTERVALS)
+    return table("Accuracy", header, rows, _UNITS + _INTERVALS)
 
 
 def _curves(evaluations: Evaluations) -> Iterator[list[Element]]:
@@ -99,7 +113,7 @@ def _curves(evaluations: Evaluations) -> Iterator[list[Element]]:
     yield chart(
         "Verification errors (DET)",
         charts.panels(det, "False accepts, %", "False rejects", charts.normal_deviates),
-        "Where a curve leaves the bottom of its panel, no true writer is rejected.",
+        "Lower is better. Where a curve lies at 0, no true writer is rejected.",
     )
     open_set = curves(lambda figures: tuple(figures["open_set_curve"].values()))
     is_flattered = any(own.settings["protocol"] == "trained" for own in evaluations.values())
@@ -110,29 +124,42 @@ def _curves(evaluations: Evaluations) -> Iterator[list[Element]]:
     )
 
 
-def _decisions(evaluations: Evaluations) -> Iterator[list[Element]]:
+def _verification(evaluations: Evaluations) -> Iterator[list[Element]]:
     shown = {
         key: column
-        for key, column in _VERIFICATION.items()
+        for key, column in _SEPARATION.items()
         if any(key in own.rows for own in evaluations.values())
     }
-    verification = [
-        (
-            name,
-            unit,
-            *(format(own[k], style) if k in own else "" for k, (_, style) in shown.items()),
-        )
+    separation = [
+        (name, unit, *(format(own[k], how) if k in own else "" for k, (_, how) in shown.items()))
         for name, unit, own in _each(evaluations)
     ]
-    yield table("Verification", ("Model", "", *(name for name, _ in shown.values())), verification)
+    header: tuple[str, ...] = ("Model", "Queries", *(name for name, _ in shown.values()))
+    yield table("Verification", header, separation, _SEPARATION_NOTE)
+
+    def shares(own: Figures) -> Iterator[str]:
+        same, different = own["true_writers_called_same"], own["true_writers_called_different"]
+        own_ink = same, max(1 - same - different, 0), different
+        return (f"{each:.2%}" for each in (*own_ink, own["impostors_called_same"], own["refused"]))
+
+    decided = [
+        (name, unit, *shares(own)) for name, unit, own in _each(evaluations) if "cllr" in own
+    ]
+    header = ("Model", "Queries", "True writers: same", "Inconclusive", "Different")
+    header += ("Impostors: same", "Refused")
+    yield table("Verification decisions", header, decided, _DECISIONS_NOTE)
+
+
+def _decisions(evaluations: Evaluations) -> Iterator[list[Element]]:
+    yield from _verification(evaluations)
     open_set = [
         (name, unit, each["enrolled"], f"{each['named']:.2%}")
         + (share(each["strangers_accepted"], each["strangers_accepted_interval"]),)
         for name, unit, figures in _each(evaluations)
         for each in figures.get("open_set", ())
     ]
-    header: tuple[str, ...] = ("Model", "", "Enrolled", "Named", "Strangers accepted, %")
-    yield table("Open set, at the gallery's own threshold", header, open_set, _INTERVALS)
+    header: tuple[str, ...] = ("Model", "Queries", "Enrolled", "Named", "Strangers accepted, %")
+    yield table("Open set, at the gallery's own threshold", header, open_set, _NAMED + _INTERVALS)
     enrolment = [
         (name, *own.rows["enrolment"].values())
         for name, own in evaluations.items()
@@ -178,4 +205,4 @@ def _provenance(evaluations: Evaluations) -> Iterator[list[Element]]:
     yield table("Left out", ("Reason",), [(reason,) for reason in reasons])
     names = dict.fromkeys(name for own in evaluations.values() for name in own.settings)
     rows = [(name, *(own.settings.get(name, "") for own in evaluations.values())) for name in names]
-    yield table("Settings", ("", *evaluations), rows)
+    yield table("Settings", ("Setting", *evaluations), rows)

@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from lxml import html
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba
 
 from dwid_tf import Ink, read, to_inkml
+from dwid_tf.evaluation.charts import normal_deviates, panels
 from dwid_tf.evaluation.tally import OpenSetTally
 from dwid_tf.ink.manifest import read_manifest
 from dwid_tf.ink.synthetic import write_corpus
@@ -98,6 +101,26 @@ def test_models_side_by_side(dwid, tmp_path):
     assert [each["enrolled"] for each in metrics["open_set"]] == [1, 3]
     assert min(metrics["open_set_curve"]["named"][-5:]) > 0.8
     assert len((tmp_path / "report/scores.csv").read_text().splitlines()) == 1 + 3 * 6
+
+    page = html.parse(tmp_path / "report/report.html")
+    assert all(heading.text_content() for heading in page.xpath("//th"))
+    for term in ("A row is", "Cllr is", "Named is"):
+        assert term in page.getroot().text_content()
+    (decisions,) = page.xpath("//table[tr/th = 'Inconclusive']")
+    for row in decisions[1:]:
+        assert sum(float(cell.text[:-1]) for cell in row[2:5]) == pytest.approx(100, abs=0.02)
+
+
+def test_perfect_and_equal_curves_can_all_be_seen():
+    perfect = ([0.01, 0.1, 0.5], [0, 0, 0])
+    figure = panels({"Rows": dict.fromkeys("abc", perfect)}, "x", "y", normal_deviates)
+    figure.legends[0].remove()
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba()) / 255
+    for line in figure.axes[0].lines:
+        is_its_colour = np.abs(pixels - to_rgba(line.get_color())).max(axis=2) < 0.1
+        assert is_its_colour.sum() > 100
 
 
 def test_a_line_of_a_training_page_is_refused(evaluate, model, workspace, write, tmp_path):
