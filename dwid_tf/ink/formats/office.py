@@ -17,6 +17,7 @@ import numpy as np
 from dwid_tf.errors import NoInkError
 from dwid_tf.ink.formats import inkml
 from dwid_tf.ink.formats.archive import Archive, natural_order, within
+from dwid_tf.ink.formats.pages import turned
 from dwid_tf.ink.formats.source import Source, to_numbers
 from dwid_tf.ink.formats.xml import Element, check_markup, parse_xml
 from dwid_tf.ink.ink import Floats, Ink
@@ -28,12 +29,13 @@ _RELATIONSHIPS = re.compile(r"(.*)/_rels/([^/]+\.xml)\.rels")
 _RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _TRACE = re.compile(rb"<(?:\w{1,20}:)?trace[\s>/]")
 _EMU_PER_MM = 36_000
+_STEPS_PER_DEGREE = 60_000
 
 
 class _Placement(NamedTuple):
     owner: str  # the slide or document
     block: Element | None  # the Word paragraph that the position is measured from
-    centre: Floats  # in millimetres
+    content: Element
 
 
 def matches(archive: Archive) -> bool:
@@ -49,8 +51,7 @@ def parse(archive: Archive, source: Source) -> list[Ink]:
     documents: dict[str, dict[object, list[Ink]]] = defaultdict(lambda: defaultdict(list))
     for name, ink in pieces.items():
         if place := placements.get(name):
-            centre = (ink.xy.min(axis=0) + ink.xy.max(axis=0)) / 2
-            placed = replace(ink, xy=ink.xy - centre + place.centre)
+            placed = replace(ink, xy=_placed(ink.xy, place.content))
             documents[place.owner][place.block].append(placed)
         else:
             documents["ink"][name].append(ink)
@@ -91,19 +92,35 @@ def _placements(archive: Archive, parts: set[str]) -> Iterator[tuple[str, _Place
         if parts.isdisjoint(targets.values()):
             continue
         for content in archive.xml(f"{folder}/{owner}").iter("{*}contentPart"):
-            part, centre = targets.get(content.get(_RELATIONSHIP_ID)), _centre(content)
-            if part in parts and centre is not None:
+            part = targets.get(content.get(_RELATIONSHIP_ID))
+            if part in parts and content.find("{*}xfrm/{*}off") is not None:
                 paragraph = next(content.iterancestors("{*}p"), None)
-                yield str(part), _Placement(owner.removesuffix(".xml"), paragraph, centre)
+                yield str(part), _Placement(owner.removesuffix(".xml"), paragraph, content)
 
 
-def _centre(content: Element) -> Floats | None:
-    corner, size = content.find("{*}xfrm/{*}off"), content.find("{*}xfrm/{*}ext")
-    if corner is None or size is None:
-        return None
-    centre = to_numbers([corner.get(axis, "0") for axis in "xy"])
-    centre += to_numbers([size.get(f"c{axis}", "0") for axis in "xy"]) / 2
+def _placed(xy: Floats, content: Element) -> Floats:
+    """The ink in millimetres, fitted to its shape's frame and then to that of each group above."""
+    xy = _framed(xy, xy.min(axis=0), np.ptp(xy, axis=0), content.find("{*}xfrm"))
+    for group in content.iterancestors("{*}grpSp", "{*}wgp"):
+        if (frame := group.find("{*}grpSpPr/{*}xfrm")) is not None:
+            xy = _framed(xy, _pair(frame, "chOff"), _pair(frame, "chExt", "c"), frame)
     for anchor in content.iterancestors("{*}anchor"):
         offsets = [anchor.findtext(f"{{*}}position{axis}/{{*}}posOffset", "0") for axis in "HV"]
-        centre += to_numbers(offsets)
-    return np.divide(centre, _EMU_PER_MM)
+        xy = xy + to_numbers(offsets) / _EMU_PER_MM
+    return xy
+
+
+def _framed(xy: Floats, corner: Floats, size: Floats, frame: Element) -> Floats:
+    """Stretch a box to fill a frame, then mirror and turn it about its centre."""
+    extent = _pair(frame, "ext", "c")
+    scale = np.divide(extent, size, out=np.ones(2), where=(size > 0) & (extent > 0))
+    scale *= [-1 if frame.get(f"flip{axis}") in ("1", "true") else 1 for axis in "HV"]
+    (angle,) = np.radians(to_numbers([frame.get("rot", "0")]) / _STEPS_PER_DEGREE)
+    return turned((xy - corner - size / 2) * scale, angle) + _pair(frame, "off") + extent / 2
+
+
+def _pair(frame: Element, name: str, prefix: str = "") -> Floats:
+    """A position or a size in millimetres. It is zero if the frame has none."""
+    child = frame.find(f"{{*}}{name}")
+    values = ["0" if child is None else child.get(prefix + axis, "0") for axis in "xy"]
+    return to_numbers(values) / _EMU_PER_MM

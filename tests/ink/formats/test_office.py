@@ -42,6 +42,30 @@ def test_word_paragraphs_follow_one_another(read, archive):
     assert [stroke[0].tolist() for stroke in ink.strokes] == [[0, 0], [5, 0], [0, 4]]
 
 
+def test_frames_and_groups_resize_turn_and_move_ink(read, archive):
+    def box(x, y, width, height, child=""):
+        x, y, width, height = (value * 36000 for value in (x, y, width, height))
+        corner, size = ("chOff", "chExt") if child else ("off", "ext")
+        return f'<{corner} x="{x}" y="{y}"/><{size} cx="{width}" cy="{height}"/>'
+
+    def placed(body):
+        members = {
+            "ppt/ink/ink1.xml": INK,
+            "ppt/slides/slide1.xml": f"<sld {R}>{body}</sld>",
+            "ppt/slides/_rels/slide1.xml.rels": links("../ink/ink1.xml"),
+        }
+        return read(archive(members), "a.pptx")[0].xy.round(6).tolist()
+
+    def shape(attributes=""):
+        return f'<contentPart r:id="r0"><xfrm {attributes}>{box(10, 0, 8, 4)}</xfrm></contentPart>'
+
+    assert placed(shape()) == [[10, 0], [18, 4]]
+    assert placed(shape('rot="5400000"')) == [[16, -2], [12, 6]]
+    assert placed(shape('flipH="1"')) == [[18, 0], [10, 4]]
+    frame = f"<grpSpPr><xfrm>{box(50, 50, 16, 8)}{box(10, 0, 8, 4, child=True)}</xfrm></grpSpPr>"
+    assert placed(f"<grpSp>{frame}{shape()}</grpSp>") == [[50, 50], [66, 58]]
+
+
 def test_a_real_part_is_read_from_an_archive(read, archive, samples):
     part = (samples / "inkml_office/powerpoint_ink1.xml").read_bytes()
     assert len(read(archive({"ppt/ink/ink1.xml": part}), "a.pptx")[0].xy) == 392
