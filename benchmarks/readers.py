@@ -7,6 +7,7 @@ The larger is ten times the largest real sample. Real files can be timed too:
 Last comes what it costs `dwid inspect` to refuse a file that is past a limit, in each format.
 """
 
+import gzip
 import io
 import json
 import struct
@@ -19,6 +20,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from notebooks import pdf
 
 from dwid_tf.errors import InkError
 from dwid_tf.ink.formats.source import ReadOptions
@@ -99,6 +101,11 @@ def ink(body: bytes) -> bytes:
     return b"<ink>" + body + b"</ink>"
 
 
+def nested_uses() -> bytes:
+    levels = (b'<g id="%d">%b</g>' % (n + 1, b'<use href="#%d"/>' % n * 10) for n in range(20))
+    return b'<svg><path id="0" d="M0 0 1 1"/>%b</svg>' % b"".join(levels)
+
+
 MANY = 2_100_000
 MARKED = b"<trace>0 0" + b",'1'1" * 21_000 + b"</trace>"  # the slowest kind to decode
 OVERSIZED: dict[str, Callable[[], bytes]] = {
@@ -126,6 +133,11 @@ OVERSIZED: dict[str, Callable[[], bytes]] = {
     "CSV, wide rows": lambda: b"x,y" + b",c" * 998 + b"\n" + b"1,1\n" * 1_900_000,
     "CSV, rows": lambda: b"x,y\n" + b"1,1\n" * MANY,
     "Bare, one row": lambda: b"1\n" + b"12 " * 20_000_000,
+    "gzip, unpacked": lambda: gzip.compress(b" " * 2**20) * 5000,
+    "SVG, nested <use>": nested_uses,
+    "PDF, nested forms": lambda: pdf([b"/A Do"], [b"/A Do " * 10] * 20 + [b""]),
+    "PDF, repeated form": lambda: pdf([b"/A Do " * 5000], [b"0 0 m " + b"1 1 l " * 5000 + b"S"]),
+    "PDF, one stream": lambda: pdf([b"1 1 l " * 10_000_000]),
     "Bare, wide rows": lambda: (b"1 " * 100 + b"\n") * 300_000,
 }
 # The peak that the system reports for a child would include this process's own.
