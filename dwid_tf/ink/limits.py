@@ -7,6 +7,7 @@ LIMITS = {
     "values": 8_000_000,
     # Each of these takes a reader far more time or memory than a point does.
     "traces or statements": 100_000,
+    "items in a notebook": 250_000,  # whether ink or not: shapes, annotations, calls of forms
     "XML tags and attributes": 1_000_000,
     "files in an archive": 50_000,
 }

@@ -11,11 +11,12 @@ from contextlib import contextmanager
 from dwid_tf.errors import InkError
 from dwid_tf.ink.formats.source import Source
 from dwid_tf.ink.formats.xml import Element, parse_xml
-from dwid_tf.ink.limits import MAX_FILE_BYTES, check_count
+from dwid_tf.ink.limits import check_count
 
 ZIP_START = b"PK\x03\x04"
 GZIP_START = b"\x1f\x8b"
 
+_CHUNK_BYTES = 2**20
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ERRORS = (
     zipfile.BadZipFile,
@@ -59,10 +60,12 @@ class Archive:
 
 def gunzip(source: Source) -> bytes:
     """The content of a gzip file."""
+    chunks = []
     with _unpacking(), gzip.open(io.BytesIO(source.data)) as stream:
-        content = stream.read(MAX_FILE_BYTES + 1)
-    source.count_unpacked(len(content))
-    return content
+        while chunk := stream.read(_CHUNK_BYTES):
+            source.count_unpacked(len(chunk))
+            chunks.append(chunk)
+    return b"".join(chunks)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def parse(scene: Any, source: Source) -> list[Ink]:
 
 def _strokes(elements: list[Any], source: Source) -> Iterator[Stroke]:
     drawn = [each for each in elements if each["type"] == "freedraw" and not each.get("isDeleted")]
-    source.count(len(drawn), "traces or statements")
+    source.count(len(drawn), "items in a notebook")
     for element in drawn:
         colour, opacity = css_colour(element.get("strokeColor", "black"))
         opacity *= element.get("opacity", 100) / 100

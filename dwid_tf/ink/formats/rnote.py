@@ -43,7 +43,7 @@ def _pen_paths(snapshot: Any, source: Source) -> Iterator[Any]:
         for number, slot in enumerate(slots)
         if "brushstroke" in (slot["value"] or ()) and number not in trashed
     ]
-    source.count(len(brushed), "traces or statements")
+    source.count(len(brushed), "items in a notebook")
     for history, path in sorted(brushed, key=lambda each: each[0]["t"]):
         if history.get("layer") == "highlighter":
             source.note("highlighter was left out")

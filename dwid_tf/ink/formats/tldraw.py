@@ -44,7 +44,7 @@ def _pages(file: Any, source: Source) -> Iterator[list[Stroke]]:
         """A shape's position is relative to its parent: a page, a frame or a group."""
         check_depth(depth, "shapes")
         for shape in children.pop(parent, ()):
-            source.count(1, "traces or statements")
+            source.count(1, "items in a notebook")
             if shape["type"] == "highlight":
                 source.note("highlighter was left out")
             own = [_stroke(shape["props"], version)] if shape["type"] == "draw" else []
@@ -98,7 +98,7 @@ def _from_residuals(path: str, size: int) -> Floats:
 def _first_generation(document: Any, source: Source) -> Iterator[list[Stroke]]:
     for page in sorted(document["pages"].values(), key=_child_index):
         shapes = sorted(page["shapes"].values(), key=_child_index)
-        source.count(len(shapes), "traces or statements")
+        source.count(len(shapes), "items in a notebook")
         yield [
             _old_stroke(shape) for shape in shapes if shape["type"] == "draw" and shape["points"]
         ]

@@ -18,7 +18,7 @@ class _Kind(NamedTuple):
 
 
 def _closed(app: str, export: str = "PDF") -> str:
-    return f"in {app}'s own closed format; export it from {app} as {export}"
+    return f"a file in the closed format of {app}; export it from the app as {export}"
 
 
 _KINDS = (
@@ -29,16 +29,18 @@ _KINDS = (
         rb"|....ftyp(?:hei[cx]|mif1|avif)",
     ),
     _Kind(
-        "in Microsoft's Ink Serialized Format (ISF); save the strokes as InkML or JSON instead",
+        "a file in Microsoft's Ink Serialized Format (ISF); save its strokes as InkML or JSON",
         ".isf",
         rb"base64:A",
     ),
     _Kind(
-        "in Wacom's Universal Ink Model (UIM); export it as InkML, SVG or PDF",
+        "a file in Wacom's Universal Ink Model (UIM); export it as InkML, SVG or PDF",
         ".uim",
         rb"RIFF....UINK",
     ),
-    _Kind("in Wacom's WILL format; export it as InkML, SVG or PDF", ".will", rb"RIFF....WILL"),
+    _Kind(
+        "a file in Wacom's WILL format; export it as InkML, SVG or PDF", ".will", rb"RIFF....WILL"
+    ),
     _Kind(
         "an Apple PencilKit drawing; save the points of each PKStroke's path as JSON instead",
         ".drawing .pkdrawing",
@@ -53,7 +55,8 @@ _KINDS = (
     _Kind(_closed("Notability"), ".ntb", member="Session.plist"),
     _Kind(_closed("Supernote", "a vector PDF"), ".mark", rb"(?:note|mark)?SN_FILE_"),
     _Kind(
-        "in the closed format of Notability, Boox or Supernote; export it as vector PDF", ".note"
+        "a file in the closed format of Notability, Boox or Supernote; export it as vector PDF",
+        ".note",
     ),
     _Kind(_closed("Samsung Notes"), ".sdocx .sdoc .spd .snb", member="pageIdInfo.dat"),
     _Kind(_closed("Nebo", "SVG or PDF"), ".nebo .iink", member="ink.bink"),
@@ -61,7 +64,9 @@ _KINDS = (
     _Kind(_closed("Concepts", "SVG or a vector PDF"), ".concept .concepts"),
     _Kind(_closed("Windows Journal"), ".jnt .jtp", rb"NB\*\0"),
     _Kind("a Saber note; export it from Saber as PDF", ".sbn .sbn2 .sba"),
-    _Kind("in a newer Rnote format; export it from Rnote as Xournal++ or SVG", "", rb"RNOTE-"),
+    _Kind(
+        "a file in a newer Rnote format; export it from Rnote as Xournal++ or SVG", "", rb"RNOTE-"
+    ),
     _Kind(
         "an Obsidian note; export its drawing as an .excalidraw file",
         "",
@@ -69,7 +74,7 @@ _KINDS = (
     ),
     _Kind(
         "an old or encrypted Office file; save it as .docx, .pptx or .xlsx without a password",
-        ".doc .ppt .xls",
+        "",
         rb"\xd0\xcf\x11\xe0",
     ),
 )

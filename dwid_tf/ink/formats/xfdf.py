@@ -25,7 +25,7 @@ def parse(root: Element, source: Source) -> list[Ink]:
     pages = defaultdict(list)
     with structure_of("XFDF"):
         for annotation in root.iter("{*}ink"):
-            source.count(1, "traces or statements")
+            source.count(1, "items in a notebook")
             if {"hidden", "noview"} & set(annotation.get("flags", "").split(",")):
                 continue
             if _is_highlighter(annotation):

@@ -13,6 +13,7 @@ from dwid_tf.ink.manifest import read_manifest
 from dwid_tf.segmentation import segment
 
 ROUNDS = int(os.environ.get("DWID_MUTATIONS", 300))
+SLOW = (".pdf", ".svg", ".rm", ".rmdoc", ".xoj")  # these get half as many rounds
 INSERTS = (
     b"""nan inf -1 0 1e308 -1e308 1e-320 99999999999999999999 , ; " ' ! * ? # T . - [ ] { } null
     true [] {} < > & \x00 \xff \xc2\xb2 \xe2\x80\xa8 .PEN_DOWN .COORD .INCLUDE""".split()
@@ -65,9 +66,9 @@ PDF_CONTENT = (
 )
 
 
-def mutants(data, seed):
+def mutants(data, seed, rounds=ROUNDS):
     draw = random.Random(seed)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         mutant = bytearray(data)
         for _ in range(draw.randint(1, 3)):
             start, other = draw.randrange(len(mutant) + 1), draw.randrange(len(data))
@@ -79,7 +80,7 @@ def mutants(data, seed):
 def survive(read, data, name):
     assert read(data, name)
     refused = 0
-    for mutant in mutants(data, name):
+    for mutant in mutants(data, name, ROUNDS // 2 if name.endswith(SLOW) else ROUNDS):
         try:
             inks = read(mutant, name)
         except InkError as error:

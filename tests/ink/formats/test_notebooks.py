@@ -187,10 +187,11 @@ def test_an_unusable_file_says_what_it_is_and_what_to_do(read, archive, content,
 
 
 def test_limits_hold_for_all_pages_together_and_unpacked(read, rm5, rm6, archive):
-    many = rm5([(BALLPOINT, [])] * 30_000)
+    many = rm5([(BALLPOINT, [])])[:-4] + (1_000_001).to_bytes(4, "little") + bytes(24_000_024)
     for data, limit in [
         (gzip.compress(b" " * 2**20) * 65, "64 MB when unpacked"),
-        (archive({f"n/{n}.rm": many for n in range(4)}), "100,000 traces"),
+        (archive({f"n/{n}.rm": many for n in range(2)}), "2,000,000 points"),
+        (rm5([])[:-4] + (250_001).to_bytes(4, "little"), "250,000 items"),
         (xournal(*[stroke("x " * 1_000_002)] * 4), "2,000,000 points"),
         (rm6.START + rm6.line(1, 2, 0, [(0, 0, 0)])[:-1], "cut short"),
     ]:
@@ -204,7 +205,7 @@ def test_a_folder_has_each_page_once_and_explains_the_rest(tmp_path, caplog):
         (folder / name).write_bytes(xournal(stroke("1 2"), stroke("3 4")))
     found = [(each.writer, each.document) for each in list_samples(tmp_path, Importer())]
     assert found == [("ada", "ada/a.xopp#page1"), ("ada", "ada/a.xopp#page2")]
-    for reason in ("copy of the notebook", "export it from GoodNotes", "scan or picture"):
+    for reason in ("copy of the notebook", "GoodNotes; export it", "scan or picture"):
         assert reason in caplog.text
 
 
@@ -221,14 +222,17 @@ def test_real_files_have_their_expected_counts(samples):
 
 
 @pytest.mark.parametrize(
-    ("original", "export"),
-    [("maths-1.xoj", "xournal-maths.pdf"), ("german-text.xopp", "xournalpp-pressure.pdf")],
+    ("original", "export", "tolerance"),
+    [
+        ("maths-1.xoj", "xournal-maths.pdf", 0.005),  # the old format keeps only two decimals
+        ("german-text.xopp", "xournalpp-pressure.pdf", 1e-9),
+    ],
 )
-def test_a_real_export_has_the_strokes_of_its_source(samples, original, export):
+def test_a_real_export_has_the_strokes_of_its_source(samples, original, export, tolerance):
     pages = (dwid_tf.read(samples.parent / "notebooks" / name) for name in (original, export))
     for pair in zip(*pages, strict=True):
         ends = [[stroke[[0, -1]] for stroke in page.strokes] for page in pair]
-        np.testing.assert_allclose(*ends, atol=0.01)
+        np.testing.assert_allclose(*ends, atol=tolerance)
 
 
 @pytest.mark.parametrize(("name", "unit"), [("ink.xfdf", POINT), ("svg_data_url.txt", 1)])

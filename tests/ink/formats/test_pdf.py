@@ -178,7 +178,7 @@ def test_what_forms_and_streams_expand_to_is_limited(read, pdf):
 
     for objects, limit in [
         ([calling(3, 1)], "forms refer to themselves"),
-        ([*(calling(n, 10) for n in range(4, 24)), form("")], "100,000 traces"),
+        ([*(calling(n, 10) for n in range(4, 24)), form("")], "250,000 items"),
         ([calling(4, 500), form("0 0 m " + "h " * 5000)], "2,000,000 points"),
         ([calling(4, 5000), form("q Q " * 5000)], "8,000,000 values"),
         ([packed(b" " * 65 * 2**20)], "past a limit"),

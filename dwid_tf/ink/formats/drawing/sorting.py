@@ -14,7 +14,7 @@ _FEWEST_CONTOUR_NODES = 8
 _FEWEST_COPIES = 3
 _FEWEST_SYMBOLS = 5
 _MOST_SYMBOL_NODES = 24  # of a chart's marker; a larger shape that recurs is pasted writing
-_MOST_GLYPH_NODES = 60
+_MOST_GLYPH_NODES = 100
 _FREEHAND_SHARE = 0.2  # of a pen's lines; the rest are dots, dashes and ruled shapes
 _FEWEST_WITH_FLAT_CAPS = 30  # strokes that it takes to tell a pen from a chart beside typeset text
 _MOST_OPENING_MARKS = 3
@@ -104,8 +104,8 @@ def pen_outlines(runs: Runs, among: Mask, drawing: Drawing) -> Mask:
     little, so each goes with most of those that were painted around it in the same colour.
     """
     boxes = np.bincount(runs.path, ~runs.plain)[runs.path] == 0
-    is_copy = (runs.copies >= _FEWEST_COPIES) & (runs.nodes <= _MOST_GLYPH_NODES)
-    is_set = is_copy | (runs.squareness > _TYPE_SQUARENESS)
+    is_set = (runs.copies >= _FEWEST_COPIES) | (runs.squareness > _TYPE_SQUARENESS)
+    is_set &= runs.nodes <= _MOST_GLYPH_NODES
     rings = np.flatnonzero(among & ~boxes)
     rings = rings[np.argsort(runs.colour[rings], kind="stable")]
     colours, places = runs.colour[rings], np.arange(len(rings))

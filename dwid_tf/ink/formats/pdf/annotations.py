@@ -20,7 +20,7 @@ def read_annotations(
     """The strokes that annotations list, and the appearances of those that list none."""
     strokes, painter = [], Painter()
     for reference in entry(page, "/Annots", []):
-        source.count(1, "traces or statements")
+        source.count(1, "items in a notebook")
         annotation = reference.get_object()
         if entry(annotation, "/Subtype") not in ("/Ink", "/Stamp"):
             continue

@@ -49,7 +49,7 @@ class Forms:
 
     def _counted(self, form: Form) -> Form:
         words, nodes, calls = form.size
-        self._source.count(calls, "traces or statements")
+        self._source.count(calls, "items in a notebook")
         self._source.count(words, "values")
         check_point_count(nodes)
         return form
@@ -63,7 +63,7 @@ class Forms:
         check_depth(depth, "forms")
         if id(stream) not in self._decoded:
             resources = entry(stream, "/Resources", inherited)
-            self._source.count(1, "traces or statements")
+            self._source.count(1, "items in a notebook")
             self._decoded[id(stream)] = self._decode(
                 self._unpacked(stream), stream, resources, depth
             )

@@ -36,7 +36,7 @@ def _characters(runs: Cursor, source: Source) -> tuple[dict[Id, Id], set[Id]]:
             string = Cursor(run[6])
             typed = str(string.take(string.integer() + 1)[1:], "utf-8")
         size = deleted or len(typed) or 1  # a change of font takes one id
-        source.count(size, "points")
+        source.count(size, "items in a notebook")
         for count in range(first, first + size):
             left_of[device, count], left = left, (device, count)
         breaks |= {(device, first + n) for n, character in enumerate(typed) if character == "\n"}
@@ -46,7 +46,7 @@ def _characters(runs: Cursor, source: Source) -> tuple[dict[Id, Id], set[Id]]:
 def _line_heights(styles: Cursor, source: Source) -> dict[Id, float]:
     """For the break that starts each styled paragraph, the height of its line."""
     heights = {}
-    source.count(count := styles.integer(), "traces or statements")
+    source.count(count := styles.integer(), "items in a notebook")
     for _ in range(count):
         character, style = styles.id(), styles.fields(2)[2][1]
         heights[character] = _HEIGHT_OF_STYLE.get(style, _LINE_HEIGHT)

@@ -16,11 +16,11 @@ def marks(body: memoryview, version: int, landscape: bool, source: Source) -> li
     """The page's marks. A landscape page is stored as the upright screen saw it, and is turned."""
     found, offset = [], _COUNT.size
     (layers,) = _COUNT.unpack_from(body)
-    source.count(layers, "traces or statements")
+    source.count(layers, "items in a notebook")
     for _ in range(layers):
         (strokes,) = _COUNT.unpack_from(body, offset)
         offset += _COUNT.size
-        source.count(strokes, "traces or statements")
+        source.count(strokes, "items in a notebook")
         for _ in range(strokes):
             tool, size = _STROKE[version].unpack_from(body, offset)
             offset += _STROKE[version].size

@@ -3,6 +3,7 @@
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,19 +45,23 @@ class _Scene:
         self._groups: dict[Id, dict[int, Any]] = {}
         self._left_of: dict[Id, dict[Id, Id]] = defaultdict(dict)  # for each group's items
         self._values: dict[Id, tuple[int, int, memoryview]] = {}
-        self._heights: dict[Id, float] = {}
+        self._text: memoryview | None = None
         for kind, version, block in Cursor(body).blocks():
-            source.count(1, "traces or statements")
+            source.count(1, "items in a notebook")
             if kind == _GROUP:
                 group = fields(block, _ANCHOR_X)
                 self._groups[group[_NODE]] = group
             elif kind == _TEXT:
-                self._heights = anchor_heights(block, source)
+                self._text = block
             elif kind in _ITEMS:
                 item = fields(block, _VALUE)
                 self._left_of[item[_PARENT]][item[_ITEM]] = item[_LEFT]
                 if _VALUE in item:  # a deleted item has none; the first byte repeats the kind
                     self._values[item[_ITEM]] = kind, version, item[_VALUE][1:]
+
+    @cached_property
+    def _heights(self) -> dict[Id, float]:
+        return anchor_heights(self._text, self._source) if self._text else {}
 
     def marks(self, node: Id, origin: tuple[float, float], depth: int) -> Iterator[Mark]:
         check_depth(depth, "groups")

@@ -2,13 +2,10 @@
 
 import re
 
-import numpy as np
-
 from dwid_tf.ink.formats.source import Source
 from dwid_tf.ink.formats.svg.geometry import SHAPES
 from dwid_tf.ink.formats.xml import Element, local_name
-from dwid_tf.ink.ink import Floats
-from dwid_tf.ink.limits import check_count, check_depth, check_point_count
+from dwid_tf.ink.limits import check_depth, check_point_count
 
 _XLINK = "{http://www.w3.org/1999/xlink}href"
 # Definitions, masks, patterns, scripts and foreign objects are not among them.
@@ -17,10 +14,12 @@ _GLYPH = re.compile(r"glyph.*|MJ.*|g\d+-\d+|(?:DejaVu|STIX|Cm)[\w-]{0,40}-[0-9a-
 # For each byte, whether it can be part of a number.
 _IN_NUMBER = bytes(byte in b"0123456789." for byte in range(256))
 
+_Size = tuple[int, int, int]  # tags and attributes, their characters, and the numbers in paths
+
 
 def children(element: Element) -> list[Element]:
     """Those of an element's children that are painted."""
-    return list(element.iterchildren(*_PAINTED))
+    return list(element.iterchildren(*_PAINTED)) if len(element) else []
 
 
 class References:
@@ -28,7 +27,7 @@ class References:
 
     def __init__(self, root: Element) -> None:
         self._by_id = {each.get("id"): each for each in root.iterfind(".//*[@id]")}
-        self._sizes: dict[Element, Floats] = {}
+        self._sizes: dict[Element, _Size] = {}
 
     def used_by(self, use: Element) -> list[Element]:
         """The element that a `<use>` shows, if it is in this file."""
@@ -41,24 +40,23 @@ class References:
 
     def check_expansion(self, page: Element, source: Source) -> None:
         """Count what a page expands to against the limits, before any of it is decoded."""
-        markup, characters, numbers = map(int, self._size(page, 0))
+        markup, characters, numbers = self._size(page, 0)
         source.count(markup, "XML tags and attributes")
         source.count(numbers, "values")
         source.count_unpacked(characters)
         check_point_count(numbers // 2)
 
-    def _size(self, element: Element, depth: int) -> Floats:
-        """Its tags and attributes, their characters, and the numbers in its paths."""
+    def _size(self, element: Element, depth: int) -> _Size:
         check_depth(depth, "elements")
         if element in self._sizes:
             return self._sizes[element]
         name = local_name(element)
         data = (element.get("d") or element.get("points") or "").encode()
         numbers = max((b"\0" + data.translate(_IN_NUMBER)).count(b"\0\1"), data.count(b"."))
-        characters = 0 if name == "image" else sum(map(len, element.values()))
-        size = np.array([1 + len(element.attrib), characters, numbers], np.float64)
+        values = element.values()
+        size = 1 + len(values), 0 if name == "image" else sum(map(len, values)), numbers
         for child in self.used_by(element) if name == "use" else children(element):
-            size += self._size(child, depth + 1)
-        check_count(size[0], "XML tags and attributes")
+            inner = self._size(child, depth + 1)
+            size = size[0] + inner[0], size[1] + inner[1], size[2] + inner[2]
         self._sizes[element] = size
         return size

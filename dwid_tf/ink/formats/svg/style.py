@@ -51,8 +51,9 @@ class StyleSheet:
 
 def paint_of(properties: Properties, opacity: float, blended: bool) -> Paint:
     """The paint of a shape, given the opacity and blending of itself and the groups around it."""
-    stroke, stroke_opacity = _colour(properties, "stroke", "none")
-    fill, fill_opacity = _colour(properties, "fill", "black")
+    get, current = properties.get, properties.get("color", "black")
+    stroke, stroke_opacity = _colour(get("stroke", "none"), get("stroke-opacity"), current)
+    fill, fill_opacity = _colour(get("fill", "black"), get("fill-opacity"), current)
     width = length(properties.get("stroke-width"), default=1.0)
     return Paint(
         stroke if width and stroke_opacity else NO_COLOUR,
@@ -65,12 +66,9 @@ def paint_of(properties: Properties, opacity: float, blended: bool) -> Paint:
     )
 
 
-def _colour(properties: Properties, name: str, default: str) -> tuple[int, float]:
-    text = properties.get(name, default)
-    if text.lower() == "currentcolor":
-        text = properties.get("color", "black")
-    colour, opacity = css_colour(text[:100])
-    return colour, opacity * length(properties.get(f"{name}-opacity"), 1.0, 1.0)
+def _colour(text: str, opacity: str | None, current: str) -> tuple[int, float]:
+    colour, own_opacity = css_colour((current if text.lower() == "currentcolor" else text)[:100])
+    return colour, own_opacity if opacity is None else own_opacity * length(opacity, 1.0, 1.0)
 
 
 def _declarations(block: str) -> dict[str, str]:
