@@ -85,8 +85,8 @@ class _Sections:
         if each.mixed:
             what, marked = "partly by another hand", list(each.mixed_lines)
             evidence = (
-                f"The rest of it fits {each.writer}, but not {words.numbered(marked)}. The two "
-                "parts differ more than chance explains in a folder of this size."
+                f"The rest of it fits {each.writer}, but not {words.numbered(marked)}. That "
+                "part fits worse than chance explains in a folder of this size."
             )
         else:
             what, evidence = "by another hand", words.strength(each)

@@ -16,7 +16,13 @@ from dwid_tf.scoring import decisions
 from dwid_tf.scoring.calibration import DEFAULT_RATE
 from dwid_tf.scoring.clustering import clusters
 from dwid_tf.scoring.cohorts import Cohort, kinds, pooled
-from dwid_tf.scoring.findings import NOTHING_TO_COMPARE, SEVERAL_HANDS, AuditedDocument, OnePerson
+from dwid_tf.scoring.findings import (
+    MIXED,
+    NOTHING_TO_COMPARE,
+    SEVERAL_HANDS,
+    AuditedDocument,
+    OnePerson,
+)
 from dwid_tf.scoring.hands import Hands, Page
 from dwid_tf.scoring.honest import HonestScores, Trial, threshold
 from dwid_tf.scoring.mixing import foreign_lines
@@ -114,24 +120,25 @@ class _Judge:
             for page in self._pages
         ]
         judged = list(self._known)
+        known = pooled(self._hands.whole, self._known.values())
         for start in range(0, len(judged), _PAGES_AT_ONCE):
+            rows = np.arange(len(judged))[start : start + _PAGES_AT_ONCE]
             some = judged[start : start + _PAGES_AT_ONCE]
-            for number, verdict in zip(some, self._against_known(some), strict=True):
+            for number, verdict in zip(some, self._against(some, known.at(rows)), strict=True):
                 verdicts[number] = verdict
-        pages = [self._pages[number] for number in judged]
+        pages, rate = [self._pages[number] for number in judged], _PART_SHARE * self._rate
         scores = [np.array([line.log10_lr for line in verdicts[n].lines]) for n in judged]
-        for row, lines in foreign_lines(
-            self._cohort, pages, scores, _PART_SHARE * self._rate
-        ).items():
-            mixed_lines = tuple(lines.tolist())
+        for row, lines in foreign_lines(self._cohort, pages, known, scores, rate).items():
+            each = replace(verdicts[judged[row]], mixed=True, mixed_lines=tuple(lines.tolist()))
+            if each.decision == "same":  # a page is not cleared by the part that is its writer's
+                each = replace(each, decision="inconclusive")
             verdicts[judged[row]] = replace(
-                verdicts[judged[row]], mixed=True, mixed_lines=mixed_lines
+                each, reason=MIXED if each.decision == "inconclusive" else None
             )
         return self._grouped(self._without_guesses(self._with_likelier(verdicts)))
 
-    def _against_known(self, numbers: list[int]) -> Iterator[AuditedDocument]:
+    def _against(self, numbers: list[int], known: Pooled) -> Iterator[AuditedDocument]:
         inks = [self._pages[number].ink for number in numbers]
-        known = pooled(self._hands.whole, [self._known[number] for number in numbers])
         scores = self._cohort.log10_lr(self._hands.whole.at(np.array(numbers)), known).tolist()
         sizes, lines = [len(ink) for ink in inks], Templates.joined(inks).by_line
         owners = np.repeat(np.arange(len(inks)), sizes)

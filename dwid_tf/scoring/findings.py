@@ -5,7 +5,7 @@ from typing import Literal
 
 from dwid_tf.scoring.results import LineScore
 
-NOTHING_TO_COMPARE, SEVERAL_HANDS = "nothing to compare", "several hands"
+MIXED, NOTHING_TO_COMPARE, SEVERAL_HANDS = "mixed", "nothing to compare", "several hands"
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class AuditedDocument:
         file, part: where it came from, as far as that is known.
         writer: as labelled.
         reason: why it is inconclusive: "weak evidence", "nothing to compare", "several hands",
-            "unfamiliar ink", "too little ink" or "scribble".
+            "mixed", "unfamiliar ink", "too little ink" or "scribble".
         log10_lr: for the writer of the documents in `known`, against another writer.
         threshold: "different" from this value down. It depends on the folder and the amount of ink.
         likelier, likelier_log10_lr: another writer in the folder who fits better, and how well.

@@ -11,41 +11,42 @@ from dwid_tf.scoring.honest import MAX_TRIALS, SLACK, Spread, threshold
 from dwid_tf.scoring.templates import Pooled, Templates
 
 _MIN_SHARE = 0.22  # of a page's ink in each part: two lines of eight, even if they are short
+_OWN_PART = 2.0  # the log10 ratio from which the rest of a page counts as its writer's
 
 
 def foreign_lines(
-    cohort: Cohort, pages: Sequence[Page], line_scores: Sequence[Floats], rate: float
+    cohort: Cohort, pages: Sequence[Page], known: Pooled, line_scores: Sequence[Floats], rate: float
 ) -> dict[int, Indices]:
     """For each page that is mixed, the lines that are not its writer's.
 
-    Every page is cut into the lines that fit its writer less and those that fit better. The two
-    parts are then compared with each other, since they share a day and a pen.
+    Every page is cut into the lines that fit its writer less and those that fit better. So the
+    folder shows how the worse part of an honest page scores.
 
     Args:
-        line_scores: for each page, each line's ratio for its writer.
+        known: for each page, the other ink of its writer.
+        line_scores: for each page, each line's ratio against that.
         rate: the share of honest pages that may be called mixed.
     """
     least = cohort.method.base.MIN_LETTERS
     cuts = {n: _cut(pages[n].ink, scores, least) for n, scores in enumerate(line_scores)}
     cut = {number: parts for number, parts in cuts.items() if parts}
 
-    def sides(numbers: Sequence[int]) -> tuple[Pooled, Pooled]:
-        low, high = (Pooled.of([pages[n].ink[cut[n][side]] for n in numbers]) for side in (0, 1))
-        return low, high
+    def pairs(numbers: Sequence[int], side: int) -> tuple[Pooled, Pooled]:
+        parts = Pooled.of([pages[number].ink[cut[number][side]] for number in numbers])
+        return parts, known.at(np.array(numbers))
 
-    def fit(number: int, side: int) -> float:
-        lines = cut[number][side]
-        return np.average(line_scores[number][lines], weights=pages[number].ink.letters[lines])
-
-    if not (suspects := [number for number in cut if fit(number, 0) < 0 < fit(number, 1)]):
+    if not (suspects := [n for n in cut if line_scores[n].min() < 0 < line_scores[n].max()]):
         return {}
     trials = list(cut)[:: len(cut) // MAX_TRIALS + 1]
-    spread = Spread.of(cohort, *sides(trials), [pages[n].writer for n in trials], len(trials) / 2)
-    usual = np.median([pages[number].ink.amount for number in trials])
+    writers = [pages[number].writer for number in trials]
+    spread = Spread.of(cohort, *pairs(trials, 0), writers, len(trials) / 3)
+    amounts = np.column_stack([[page.ink.amount for page in pages], known.letters])
+    is_usual = (SLACK * amounts >= np.median(amounts[trials], axis=0)).all(axis=1)
+    worse, better = (cohort.log10_lr(*pairs(suspects, side)) for side in (0, 1))
     return {
         number: np.sort(cut[number][0])
-        for number, score in zip(suspects, cohort.log10_lr(*sides(suspects)), strict=True)
-        if score <= threshold(spread if SLACK * pages[number].ink.amount >= usual else None, rate)
+        for number, low, high in zip(suspects, worse, better, strict=True)
+        if high >= _OWN_PART and low <= threshold(spread if is_usual[number] else None, rate)
     }
 
 

@@ -1,0 +1,84 @@
+"""Sorting the lines of one shared page into hands.
+
+A page has too little ink to show how its writers vary, so the reference is used as it is.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats, Indices
+from dwid_tf.scoring.clustering import clusters
+from dwid_tf.scoring.cohorts import MAX_REMOTENESS, Cohort, kinds, pooled
+from dwid_tf.scoring.populations import References
+from dwid_tf.scoring.templates import Pooled, Templates, Writer
+
+# The page says where its site lies, but only as firmly as so many letters would. Any firmer, and
+# the halves of one writer's page would seem to lie on opposite sides of it.
+_SITE_LETTERS = 10.0
+# A page that falls into one hand at the first ratio is one writer's. Others are sorted at the
+# second, which is higher because writers who share a page also share a pen.
+_ONE_HAND, _SAME_HAND = 1.5, 2.5
+_ROUNDS = 3
+
+
+def page_cohort(method: References, ink: Templates) -> Cohort:
+    """For the lines of a page, which is taken to be of one kind."""
+    whole = Pooled.of([ink])
+    population, _ = next(kinds(method, whole, MAX_REMOTENESS))
+    return Cohort(method, population, [Writer([Templates(whole.mean, np.array([_SITE_LETTERS]))])])
+
+
+def hands_of_lines(cohort: Cohort, ink: Templates) -> Indices:
+    """(lines,) a label that the lines of one hand share. A short line never starts a hand."""
+    long = np.flatnonzero(ink.letters >= cohort.method.base.MIN_LETTERS)
+    if len(long) < 2 or len(clusters(cohort, ink.by_line.at(long), _ONE_HAND)) == 1:
+        return np.zeros(len(ink), np.intp)
+    labels = np.full(len(ink), -1)
+    for number, hand in enumerate(clusters(cohort, ink.by_line.at(long), _SAME_HAND)):
+        labels[long[hand]] = number
+    for _ in range(_ROUNDS):
+        before, labels = labels, _reassigned(cohort, ink, labels)
+        if (labels == before).all():
+            break
+    return labels
+
+
+def against_hands(cohort: Cohort, ink: Templates, hands: Sequence[Indices]) -> Floats:
+    """(lines, hands) each line's ratio for each hand's other lines; NaN if there are none."""
+    lines, whole = ink.by_line, pooled(ink.by_line, hands)
+    line, hand = np.indices((len(ink), len(hands))).reshape(2, -1)
+    scores = cohort.log10_lr_at(lines, line, whole, hand).reshape(len(ink), -1)
+    for number, own in enumerate(hands):
+        scores[own, number] = np.nan
+        if len(own) > 1:
+            letters = whole.letters[number] - ink.letters[own]
+            sums = whole.letters[number] * whole.mean[number] - ink.letters[own, None] * ink.rows[own]
+            scores[own, number] = cohort.log10_lr(lines.at(own), Pooled(sums / letters[:, None], letters))
+    return scores
+
+
+def likeliest_turns(scores: Floats, labels: Indices) -> Indices:
+    """(lines,) the best column of (lines, hands) ratios, allowing for turns of several lines.
+
+    This is the Viterbi path of a chain whose chance of keeping the pen is that of `labels`. So
+    where people take turns line by line, the order counts for nothing.
+    """
+    hands, known = scores.shape[1], labels[labels >= 0]
+    keeps = (np.sum(known[1:] == known[:-1]) + 1) / (len(known) + 1)
+    bonus = max(np.log10(keeps * max(hands - 1, 1) / (1 - keeps)), 0)
+    best = scores.copy()
+    for line in range(1, len(best)):
+        best[line] += np.maximum(best[line - 1] + bonus, best[line - 1].max())
+    path = [best[-1].argmax()]
+    for row in best[-2::-1]:
+        path.append(np.argmax(row + bonus * (np.arange(hands) == path[-1])))
+    return np.array(path[::-1])
+
+
+def _reassigned(cohort: Cohort, ink: Templates, labels: Indices) -> Indices:
+    hands = [np.flatnonzero(labels == each) for each in np.unique(labels[labels >= 0])]
+    scores = against_hands(cohort, ink, hands)
+    # A line stays alone unless it would have been joined, or its neighbours make up the rest.
+    alone = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _ONE_HAND, -np.inf)
+    return likeliest_turns(np.where(np.isnan(scores), alone[:, None], scores), labels)
