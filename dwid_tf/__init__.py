@@ -9,11 +9,14 @@ if TYPE_CHECKING:
     from dwid_tf.ink.formats.inkml.writing import to_inkml as to_inkml
     from dwid_tf.ink.ink import Ink as Ink
     from dwid_tf.ink.reading import read as read
+    from dwid_tf.recognition.attribution import attribute as attribute
     from dwid_tf.recognition.audit import Audit as Audit
     from dwid_tf.recognition.audit import audit as audit
     from dwid_tf.recognition.classifier import Classifier as Classifier
     from dwid_tf.recognition.comparison import compare as compare
     from dwid_tf.recognition.gallery import Gallery as Gallery
+    from dwid_tf.recognition.grouping import Grouping as Grouping
+    from dwid_tf.recognition.grouping import group as group
     from dwid_tf.recognition.vectors import embed as embed
     from dwid_tf.scoring.results import Identification as Identification
     from dwid_tf.scoring.results import Verification as Verification
@@ -23,13 +26,16 @@ _HOMES = {
     "Classifier": "recognition.classifier",
     "DwidError": "errors",
     "Gallery": "recognition.gallery",
+    "Grouping": "recognition.grouping",
     "Identification": "scoring.results",
     "Ink": "ink.ink",
     "InkError": "errors",
     "Verification": "scoring.results",
+    "attribute": "recognition.attribution",
     "audit": "recognition.audit",
     "compare": "recognition.comparison",
     "embed": "recognition.vectors",
+    "group": "recognition.grouping",
     "read": "ink.reading",
     "to_inkml": "ink.formats.inkml.writing",
 }

@@ -9,7 +9,7 @@ from dwid_tf.errors import DwidError
 
 _COMMANDS = (
     *("demo", "enroll", "identify", "verify", "compare", "search"),
-    *("audit", "gallery", "calibrate", "serve"),
+    *("audit", "group", "attribute", "gallery", "calibrate", "serve"),
     *("inspect", "manifest", "build-records", "train", "refit", "evaluate", "reproduce"),
 )
 _HELP = {"-h", "--help", "-help"}

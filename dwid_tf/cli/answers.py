@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from dwid_tf.cli.operands import Operand
 from dwid_tf.cli.terminal import say
+from dwid_tf.recognition.audit_words import numbered
 from dwid_tf.scoring.results import Identification, Verification
 
 
@@ -36,7 +37,7 @@ def print_answer(
     if result.features:
         say(f"  from {', '.join(result.features)}")
     if result.mixed:
-        say("  Part of it seems to be by another hand.")
+        say(f"  Part of it seems to be by another hand: {numbered(result.mixed_lines)}.")
     if result.replay:
         copies = ", ".join(known[n].title if known else f"sample {n}" for n in result.left_out)
         say(f"  It repeats known ink, so it may be a copy. Left out of the evidence: {copies}.")

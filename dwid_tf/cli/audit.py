@@ -75,12 +75,12 @@ def _findings(audit: Audit) -> Iterator[str]:
         if each.mixed:
             yield f"{name}: not by {each.writer} in {words.numbered(each.mixed_lines)}"
         elif each.decision == "different":
-            likelier = f"; likelier {each.likelier}" if each.likelier else ""
-            yield f"{name}: not by {each.writer} ({each.log10_lr:.1f}); hand {each.group}{likelier}"
+            likelier = f", likely {each.likelier}" if each.likelier else ""
+            yield f"{name}: not by {each.writer} but by hand {each.group}{likelier}"
     for writer in audit.several_hands:
         yield f"{writer}: several hands, and nothing says which is theirs"
     for shared in audit.shared_ink:
         what = "a handout" if shared.handout else "copied ink"
         yield f"{name_some([titles[place] for place in shared.documents])}: {what}"
     for pair in audit.one_person:
-        yield f"{' and '.join(pair.writers)}: seem to be one person ({pair.log10_lr:.1f})"
+        yield f"{' and '.join(pair.writers)}: seem to be one person"

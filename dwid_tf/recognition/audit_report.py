@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
-from itertools import takewhile
-from pathlib import PurePath
 
 import numpy as np
 from lxml.html import builder as tag
 
 from dwid_tf.recognition import audit_words as words
-from dwid_tf.recognition.documents import title
+from dwid_tf.recognition.documents import short_titles
 from dwid_tf.recognition.pages import Element, beside, ink_figure, page, table, text
 from dwid_tf.scoring.findings import AuditedDocument, Findings, OnePerson, SharedInk
 from dwid_tf.segmentation import Line
@@ -51,14 +49,7 @@ def report(findings: Findings, lines_of: Callable[[int], list[Line]]) -> str:
 
 
 def _titles(findings: Findings) -> list[str]:
-    """Without the folders that all the files are in."""
-    paths = [PurePath(each.file or "").parts for each in findings.documents]
-    levels = zip(*(parts[:-1] for parts in paths), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-    return [
-        title(PurePath(*parts[shared:]).as_posix() if parts else None, each.part, place)
-        for place, (parts, each) in enumerate(zip(paths, findings.documents, strict=True))
-    ]
+    return short_titles([(each.file, each.part) for each in findings.documents])
 
 
 class _Sections:

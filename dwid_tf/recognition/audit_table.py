@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from dwid_tf.errors import printable
 from dwid_tf.ink.delimited import write_table
-from dwid_tf.recognition.documents import title
+from dwid_tf.recognition.documents import printable_cell, title
 from dwid_tf.scoring.findings import Findings
 
 _COLUMNS = (
@@ -23,11 +22,5 @@ def write_audit_table(findings: Findings, path: Path) -> None:
             "copies": "; ".join(titles[place] for place in each.copies),
             "same_person_as": "; ".join(each.same_person_as),
         }
-        rows.append([_cell(cells[name]) for name in _COLUMNS])
+        rows.append([printable_cell(cells[name]) for name in _COLUMNS])
     write_table(path, _COLUMNS, rows)
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return round(value, 2)
-    return printable(value) if isinstance(value, str) else value

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -48,6 +49,22 @@ class Document(NamedTuple):
 def title(file: str | None, part: str | None, place: int) -> str:
     """What to call the document at a place in a list."""
     return printable(f"{file or f'document {place + 1}'}{f' [{part}]' if part else ''}")
+
+
+def short_titles(origins: Sequence[tuple[str | None, str | None]]) -> list[str]:
+    """As `title` for each file and part, without the folders that all the files are in."""
+    paths = [PurePath(file or "").parts for file, _ in origins]
+    levels = zip(*(parts[:-1] for parts in paths), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    files = [PurePath(*parts[shared:]).as_posix() if parts else None for parts in paths]
+    return [title(files[place], part, place) for place, (_, part) in enumerate(origins)]
+
+
+def printable_cell(value: object) -> object:
+    """A value as a spreadsheet should show it."""
+    if isinstance(value, float):
+        return round(value, 2)
+    return printable(value) if isinstance(value, str) else value
 
 
 def of_inks(recognizer: Recognizer, inks: Sequence[Ink]) -> list[Document]:

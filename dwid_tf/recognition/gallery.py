@@ -13,6 +13,7 @@ from dwid_tf.methods.recognizer import Inks, Recognizer, as_list
 from dwid_tf.methods.registry import ModelPath, load_recognizer, recognizer_of
 from dwid_tf.methods.specimens import Specimen
 from dwid_tf.recognition import upkeep
+from dwid_tf.recognition.attribution import attribute_with
 from dwid_tf.recognition.audit import Audit, audit_documents
 from dwid_tf.recognition.comparison import compare_with
 from dwid_tf.recognition.documents import of_inks, of_samples
@@ -21,8 +22,10 @@ from dwid_tf.recognition.snapshot import Snapshot
 from dwid_tf.recognition.spelling import check_name, known, known_or_added, known_or_new
 from dwid_tf.recognition.store import EnrolledSample, EnrolledWriter, Store
 from dwid_tf.scoring import decisions
+from dwid_tf.scoring.attributing import LineVerdict
 from dwid_tf.scoring.auditing import DEFAULT_ERROR_RATE
 from dwid_tf.scoring.calibration import DEFAULT_RATE, MIN_WRITERS
+from dwid_tf.scoring.findings import AttributedLine
 from dwid_tf.scoring.populations import References, refined
 from dwid_tf.scoring.results import Doubt, Identification, Match, Verification
 from dwid_tf.scoring.templates import Writer
@@ -158,6 +161,21 @@ class Gallery:
         with self._file.reading() as store:
             now, (name, _) = self._current(store, recognizer), known(store, writer)
             return now.verify(store, name, question, false_accept_rate)
+
+    def attribute(self, ink: Inks, false_accept_rate: float = DEFAULT_RATE) -> list[AttributedLine]:
+        """Who wrote each line of one document. Samples that it repeats are left out.
+
+        Args:
+            false_accept_rate: the share of strangers' hands that may be given a name.
+        """
+        recognizer = self.recognizer
+        decisions.threshold(false_accept_rate)  # a bad rate is refused even if nothing is written
+
+        def judge(lines: Specimen) -> list[LineVerdict]:
+            with self._file.reading() as store:
+                return self._current(store, recognizer).attribute(store, lines, false_accept_rate)
+
+        return attribute_with(recognizer, ink, judge)
 
     def search(self, ink: Inks, top: int = 5) -> list[Match]:
         """The enrolled samples that are most like this ink, the likest first.

@@ -54,7 +54,8 @@ tr { break-inside: avoid }
 }
 """
 _UNIT = 40  # a line's height, in the whole numbers that paths are written in
-_GAP, _MARGIN = 6, 50
+_GAP = 6
+_MARGIN, _FONT = 0.09, 0.04  # of the ink's width, so that numbers have one size on the page
 _MIN_WIDTH = 12 * _UNIT
 
 
@@ -96,15 +97,17 @@ def ink_figure(
     if len(shown) < len(lines):
         origin += f" ({len(shown)} of {len(lines)} lines)"
     sizes = [np.ptp(lines[number].ink.xy, axis=0) * _UNIT for number in shown]
-    width, top, rows = _MARGIN + max([_MIN_WIDTH, *(size[0] + _GAP for size in sizes)]), _GAP, []
+    widest = max([_MIN_WIDTH, *(size[0] + _GAP for size in sizes)])
+    width, font, top, rows = (1 + _MARGIN) * widest, _FONT * widest, _GAP, []
     for number, (_, height) in zip(shown, sizes, strict=True):
         row = tag.E("g", transform=f"translate(0 {top:.0f})")
         if number in marked:
             row.set("class", "marked")
             row.append(tag.E("rect", width=f"{width:.0f}", height=f"{height + _GAP:.0f}"))
         label = f"{number + 1}{'*' * (number in marked)}"  # the star is for printers without colour
-        row.append(text("text", label, x="4", y=f"{height / 2 + 11:.0f}", style="font-size:22px"))
-        row.append(tag.E("path", d=_path(lines[number])))
+        middle = (height + _GAP) / 2 + font / 3
+        row.append(text("text", label, x="4", y=f"{middle:.0f}", style=f"font-size:{font:.0f}px"))
+        row.append(tag.E("path", d=_path(lines[number], _MARGIN * widest)))
         rows.append(row)
         top += height + 2 * _GAP
     frame = {"viewBox": f"0 0 {width:.0f} {top:.0f}", "role": "img"}
@@ -112,9 +115,9 @@ def ink_figure(
     return tag.E("figure", caption, tag.E("svg", text("title", heading), *rows, frame))
 
 
-def _path(line: Line) -> str:
+def _path(line: Line, left: float) -> str:
     even, _ = resample(line.ink, 2 / _UNIT)
-    offset = np.array([_MARGIN, _GAP / 2]) - line.ink.xy.min(axis=0) * _UNIT
+    offset = np.array([left, _GAP / 2]) - line.ink.xy.min(axis=0) * _UNIT
     commands = []
     for stroke in even.strokes:
         tenths = np.rint(10 * (stroke * _UNIT + offset))

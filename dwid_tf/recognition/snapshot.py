@@ -1,6 +1,6 @@
 """A gallery's writers as they are at one moment, and the answers that they give."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +13,9 @@ from dwid_tf.recognition import upkeep
 from dwid_tf.recognition.replays import ReplayFinder
 from dwid_tf.recognition.store import Store
 from dwid_tf.scoring import decisions
+from dwid_tf.scoring.attributing import Enrolled, LineVerdict, attribute_lines
 from dwid_tf.scoring.calibration import DEFAULT_RATE
-from dwid_tf.scoring.embedding import Embedding
+from dwid_tf.scoring.embedding import Embedding, main_method
 from dwid_tf.scoring.matcher import Matcher
 from dwid_tf.scoring.results import Doubt, Identification, Match, Verification
 from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer
@@ -48,9 +49,7 @@ class Snapshot:
             result = decisions.identify(matcher, names, ink, question.objection, rate, places)
             suspects = {each.writer for each in result.ranking[:_SUSPECTS]} - searched
             searched |= suspects
-            found = {
-                k: v for name in suspects for k, v in self._near(store, question, name).items()
-            }
+            found = self._near(store, question, suspects)
             if found.keys() <= copies.keys():
                 result = replace(result, ranking=result.ranking[: max(top, 1)])
                 return decisions.as_replay(result, copies)
@@ -61,7 +60,7 @@ class Snapshot:
         needed = decisions.threshold(rate)
         if name not in self._names:
             return Verification("inconclusive", TOO_LITTLE_INK, None, needed)
-        copies = self._replays.exact(store, question) | self._near(store, question, name)
+        copies = self._replays.exact(store, question) | self._near(store, question, [name])
         names, matcher = self._without(store, copies)
         if matcher is None or name not in names:
             result = Verification("inconclusive", decisions.REPLAY, None, needed)
@@ -70,12 +69,28 @@ class Snapshot:
             result = decisions.verify(matcher, claimed, ink, question.objection, rate)
         return decisions.as_replay(result, copies)
 
+    def attribute(self, store: Store, question: Specimen, rate: float) -> list[LineVerdict]:
+        """See `Gallery.attribute`."""
+        best = self._matcher.weigh(question.templates.whole, _SUSPECTS).scores.argsort()[
+            -_SUSPECTS:
+        ]
+        searched = {self._names[place] for place in best}
+        copies = self._replays.exact(store, question) | self._near(store, question, searched)
+        while True:
+            names, matcher = self._without(store, copies)
+            enrolled = Enrolled(matcher, names, rate) if matcher else None
+            verdicts = attribute_lines(main_method(self._references), question.templates, enrolled)
+            suspects = {each.writer for each in verdicts if each.writer} - searched
+            searched |= suspects
+            if (found := self._near(store, question, suspects)).keys() <= copies.keys():
+                return verdicts
+            copies |= found
+
     def doubts(self, store: Store, name: str, new: Specimen, number: int) -> Iterator[Doubt]:
         """What speaks against enrolling a document, which has this number, under a name."""
-        copies = self._replays.exact(store, new)
         best = decisions.identify(self._matcher, self._names, new.templates, None, DEFAULT_RATE, 1)
-        for suspect in {best.ranking[0].writer, name}.intersection(self._names):
-            copies |= self._near(store, new, suspect)
+        suspects = {best.ranking[0].writer, name}.intersection(self._names)
+        copies = self._replays.exact(store, new) | self._near(store, new, suspects)
         if copies:
             (sample,) = store.samples(sample=min(copies))
             words = f"repeats ink of sample {sample.id}, which is enrolled as {sample.writer}"
@@ -111,10 +126,12 @@ class Snapshot:
             matches.append(Match(each.id, each.writer, each.source, float(likeness[row]), is_copy))
         return matches
 
-    def _near(self, store: Store, question: Specimen, name: str) -> dict[int, int]:
-        if not question.templates:
-            return {}
-        return self._replays.near(store, question, int(self._ids[self._names.index(name)]))
+    def _near(self, store: Store, question: Specimen, names: Iterable[str]) -> dict[int, int]:
+        """The re-saved copies among these writers' samples, each with its writer's id."""
+        found: dict[int, int] = {}
+        for name in names if question.templates else ():
+            found |= self._replays.near(store, question, int(self._ids[self._names.index(name)]))
+        return found
 
     def _without(self, store: Store, copies: Mapping[int, int]) -> tuple[list[str], Matcher | None]:
         """The writers and their matcher, had these samples never been enrolled."""

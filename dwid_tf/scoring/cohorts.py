@@ -36,6 +36,7 @@ class Cohort:
         self, method: References, population: Population | None, writers: Sequence[Writer]
     ) -> None:
         self.method, self.embedding = method, Embedding([method])
+        self.is_referenced = population is not None
         self._columns, roster = method.columns, Roster.of(writers).columns(method.columns)
         if population:
             comparer, self._calibration = population.comparer, population.calibration

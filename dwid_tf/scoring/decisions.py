@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from dwid_tf.errors import DwidError
+from dwid_tf.ink.ink import Floats, Mask
 from dwid_tf.scoring.calibration import DEFAULT_RATE, MIN_WRITERS
 from dwid_tf.scoring.matcher import Matcher, Opinion, muted
 from dwid_tf.scoring.results import Candidate, Identification, LineScore, Verification
@@ -120,19 +121,44 @@ def as_replay(result: Answer, left_out: Collection[int]) -> Answer:
     return replace(result, replay=True, left_out=tuple(sorted(left_out)))
 
 
-def _unity(matcher: Matcher, ink: Templates, writer: int) -> float:
-    """The lowest log10 ratio between a part and the rest: any opening lines, or any one or two."""
+def _odd_part(matcher: Matcher, ink: Templates, writer: int) -> Mask | None:
+    """The part least like the rest, if it is by another hand: any opening lines, or one or two."""
     lines = np.arange(len(ink))
     starts = np.concatenate([np.zeros(len(ink), int), lines, lines[:-1]])
     stops = np.concatenate([lines, lines + 1, lines[:-1] + 2])
-    weighted = np.column_stack([ink.rows, np.ones(len(ink))]) * ink.letters[:, None]
-    running = np.pad(weighted.cumsum(axis=0), [(1, 0), (0, 0)])
+    running = np.pad(_weighted(ink).cumsum(axis=0), [(1, 0), (0, 0)])
     parts = running[stops] - running[starts]
-    parts = parts[np.minimum(parts[:, -1], ink.amount - parts[:, -1]) >= _MIN_PART_LETTERS]
-    if not len(parts):
-        return np.inf
-    part, rest = (Pooled(s[:, :-1] / s[:, -1:], s[:, -1]) for s in (parts, running[-1] - parts))
-    return float(matcher.between(part, rest, ink.whole, writer).min())
+    enough = np.minimum(parts[:, -1], ink.amount - parts[:, -1]) >= _MIN_PART_LETTERS
+    if not enough.any():
+        return None
+    part, rest = _pieces(parts[enough]), _pieces(running[-1] - parts[enough])
+    ratios = matcher.between(part, rest, ink.whole, writer)
+    odd = np.flatnonzero(enough)[ratios.argmin()]
+    return (starts[odd] <= lines) & (lines < stops[odd]) if ratios.min() < _MIXED_BELOW else None
+
+
+def _mixed_lines(matcher: Matcher, ink: Templates, writer: int, scores: Floats) -> tuple[int, ...]:
+    """Each line joins the odd part or the rest. The side that fits the writer less is foreign."""
+    if (is_odd := _odd_part(matcher, ink, writer)) is None:
+        return ()
+    weighted, likeness = _weighted(ink), []
+    for side in (is_odd, ~is_odd):
+        # A line is compared with the others on its side, unless it is alone there.
+        others = weighted[side].sum(axis=0) - weighted * (side & (side.sum() > 1))[:, None]
+        likeness.append(matcher.between(ink.by_line, _pieces(others), ink.whole, writer))
+    if 0 < (chosen := likeness[0] > likeness[1]).sum() < len(ink):
+        is_odd = chosen
+    foreign = min(is_odd, ~is_odd, key=lambda side: np.average(scores, weights=ink.letters * side))
+    return tuple(np.flatnonzero(foreign).tolist())
+
+
+def _weighted(ink: Templates) -> Floats:
+    """Each line's template times its letters, and then those letters. Such rows can be summed."""
+    return np.column_stack([ink.rows, np.ones(len(ink))]) * ink.letters[:, None]
+
+
+def _pieces(sums: Floats) -> Pooled:
+    return Pooled(sums[:, :-1] / sums[:, -1:], sums[:, -1])
 
 
 def _details(matcher: Matcher, ink: Templates, writer: int) -> dict[str, Any]:
@@ -140,6 +166,7 @@ def _details(matcher: Matcher, ink: Templates, writer: int) -> dict[str, Any]:
     letters, scores = np.rint(ink.letters).astype(int), matcher.by_line(ink, writer)
     return {
         "lines": tuple(map(LineScore, letters.tolist(), scores.tolist())),
-        "mixed": _unity(matcher, ink, writer) < _MIXED_BELOW,
+        "mixed": bool(foreign := _mixed_lines(matcher, ink, writer, scores)),
+        "mixed_lines": foreign,
         "features": matcher.features(ink.whole, writer),
     }

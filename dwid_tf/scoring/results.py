@@ -36,6 +36,7 @@ class Identification:
         features: with SPDF, those that both the ink and the best candidate have.
         advice: for "unfamiliar ink", what would cure it.
         left_out: the ids of the samples that the ink repeats. The answer does not rest on them.
+        mixed_lines: the places in `lines`, from 0, of those by the other hand.
     """
 
     writer: str | None
@@ -48,6 +49,7 @@ class Identification:
     features: tuple[str, ...] = ()
     advice: str | None = None
     left_out: tuple[int, ...] = ()
+    mixed_lines: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Verification:
     features: tuple[str, ...] = ()
     advice: str | None = None
     left_out: tuple[int, ...] = ()
+    mixed_lines: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

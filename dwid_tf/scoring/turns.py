@@ -15,11 +15,11 @@ from dwid_tf.scoring.templates import Pooled, Templates, Writer
 
 # The page says where its site lies, but only as firmly as so many letters would. Any firmer, and
 # the halves of one writer's page would seem to lie on opposite sides of it.
-_SITE_LETTERS = 10.0
+_SITE_LETTERS = 25.0
 # A page that falls into one hand at the first ratio is one writer's. Others are sorted at the
 # second, which is higher because writers who share a page also share a pen.
-_ONE_HAND, _SAME_HAND = 1.5, 2.5
-_ROUNDS = 3
+_ONE_HAND, _SAME_HAND = 1.1, 1.75
+_ROUNDS = 2
 
 
 def page_cohort(method: References, ink: Templates) -> Cohort:
@@ -38,9 +38,8 @@ def hands_of_lines(cohort: Cohort, ink: Templates) -> Indices:
     for number, hand in enumerate(clusters(cohort, ink.by_line.at(long), _SAME_HAND)):
         labels[long[hand]] = number
     for _ in range(_ROUNDS):
-        before, labels = labels, _reassigned(cohort, ink, labels)
-        if (labels == before).all():
-            break
+        scores = against_hands(cohort, ink, lines_of_hands(labels))
+        labels = likeliest_turns(or_alone(cohort, ink, scores), labels)
     return labels
 
 
@@ -48,13 +47,17 @@ def against_hands(cohort: Cohort, ink: Templates, hands: Sequence[Indices]) -> F
     """(lines, hands) each line's ratio for each hand's other lines; NaN if there are none."""
     lines, whole = ink.by_line, pooled(ink.by_line, hands)
     line, hand = np.indices((len(ink), len(hands))).reshape(2, -1)
-    scores = cohort.log10_lr_at(lines, line, whole, hand).reshape(len(ink), -1)
+    scores = cohort.log10_lr_at(lines, line, whole, hand).reshape(len(ink), len(hands))
     for number, own in enumerate(hands):
         scores[own, number] = np.nan
         if len(own) > 1:
             letters = whole.letters[number] - ink.letters[own]
-            sums = whole.letters[number] * whole.mean[number] - ink.letters[own, None] * ink.rows[own]
-            scores[own, number] = cohort.log10_lr(lines.at(own), Pooled(sums / letters[:, None], letters))
+            sums = (
+                whole.letters[number] * whole.mean[number] - ink.letters[own, None] * ink.rows[own]
+            )
+            scores[own, number] = cohort.log10_lr(
+                lines.at(own), Pooled(sums / letters[:, None], letters)
+            )
     return scores
 
 
@@ -76,9 +79,12 @@ def likeliest_turns(scores: Floats, labels: Indices) -> Indices:
     return np.array(path[::-1])
 
 
-def _reassigned(cohort: Cohort, ink: Templates, labels: Indices) -> Indices:
-    hands = [np.flatnonzero(labels == each) for each in np.unique(labels[labels >= 0])]
-    scores = against_hands(cohort, ink, hands)
-    # A line stays alone unless it would have been joined, or its neighbours make up the rest.
-    alone = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _ONE_HAND, -np.inf)
-    return likeliest_turns(np.where(np.isnan(scores), alone[:, None], scores), labels)
+def lines_of_hands(labels: Indices) -> list[Indices]:
+    """The lines that have each label, in order of appearance. A negative label is none."""
+    return [np.flatnonzero(labels == each) for each in dict.fromkeys(labels[labels >= 0])]
+
+
+def or_alone(cohort: Cohort, ink: Templates, scores: Floats) -> Floats:
+    """The result of `against_hands`, with the ratio that ends a line's being alone for NaN."""
+    alone = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _ONE_HAND, 0)
+    return np.where(np.isnan(scores), alone[:, None], scores)

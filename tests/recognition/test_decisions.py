@@ -117,7 +117,8 @@ def test_a_scribble_is_called_one(gallery, name):
 
 def test_a_page_by_two_hands_is_flagged(gallery, write):
     result = gallery.verify("a", stack([write(0, 9), write(1, 9)]))
-    assert result.mixed
+    assert (result.mixed, result.mixed_lines) == (True, (4, 5, 6, 7))
+    assert gallery.verify("b", stack([write(0, 9), write(1, 9)])).mixed_lines == (0, 1, 2, 3)
     assert [line.log10_lr > 0 for line in result.lines] == [True] * 4 + [False] * 4
 
 
