@@ -1,7 +1,7 @@
 """Find the documents in a labelled folder that are by another hand, and write a report.
 
 dwid audit --input=FOLDER --output=report
-dwid audit --input=manifest.csv --output=report --json
+dwid audit --input=manifest.csv --json --output=report
 dwid audit --gallery=people.db --output=report
 """
 

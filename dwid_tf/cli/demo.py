@@ -1,7 +1,8 @@
 """Try everything on synthetic handwriting, in a minute or two.
 
 dwid demo --output=demo
-dwid demo --output=demo --notrain
+
+With --audit_only it takes a few seconds.
 """
 
 import contextlib
@@ -27,18 +28,18 @@ _STUDENTS, _HOMEWORK = 8, 4
 @dataclass(frozen=True)
 class Flags:
     output: Path | None = setting(None, "Keep the ink, the model and the reports in this folder.")
-    train: bool = setting(True, "Also train a model. The audit alone needs no TensorFlow.")
+    audit_only: bool = setting(False, "Only audit a class, which needs no TensorFlow.")
     overwrite: bool = setting(False, "Replace an earlier demo there.")
 
 
 def run(flags: Flags) -> None:
-    if flags.train:
+    if not flags.audit_only:
         load_tensorflow()
     with contextlib.ExitStack() as stack:
         folder = flags.output or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         draft = stack.enter_context(new_folder(folder, _OUTPUTS, flags.overwrite))
         stack.enter_context(contextlib.chdir(draft))
-        if flags.train:
+        if not flags.audit_only:
             _train()
         _audit()
     print("\nThis ink is synthetic, so the figures say nothing about real handwriting.")

@@ -207,4 +207,6 @@ def _every_document(findings: Findings) -> Element:
         answer = "partly another hand" if each.mixed else _DECISIONS[each.decision]
         figures = ("" if x is None else f"{x:.1f}" for x in (each.log10_lr, each.threshold))
         rows.append([each.writer, name, answer, *figures, "; ".join(str(x) for x in remarks if x)])
-    return table(("Writer", "Document", "Answer", "Score", "Bar", "Remarks"), rows)
+    return table(
+        {"Writer": 15, "Document": 27, "Answer": 16, "Score": 7, "Bar": 7, "Remarks": 28}, rows
+    )

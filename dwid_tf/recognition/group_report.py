@@ -34,7 +34,10 @@ def report(
         for name, each in zip(titles, documents, strict=True)
         if each.reason
     ]
-    doubtful = [tag.H2("Left out, or less sure"), table(("Document", "Group", "Why"), remarks)]
+    doubtful = [
+        tag.H2("Left out, or less sure"),
+        table({"Document": 45, "Group": 10, "Why": 45}, remarks),
+    ]
     return page(
         "Documents by hand",
         tag.P(

@@ -1,6 +1,6 @@
 """The parts of a report that shows handwriting. Whatever goes into them stays text."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -43,14 +43,15 @@ svg .marked text { fill: #a8200d; font-weight: bold }
 .scale { max-width: 50rem; font-size: 13px }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; font-size: .9em; font-variant-numeric: tabular-nums;
-  overflow-wrap: break-word }
+  table-layout: fixed; min-width: 40rem }
 th, td { padding: .2rem .5rem; border-bottom: 1px solid #dfe3e8; text-align: left }
 tr { break-inside: avoid }
 @media print {
   body { font-size: 9.5pt; margin: 0; padding: 0 }
   .beside { grid-template-columns: repeat(auto-fit, minmax(50mm, 1fr)); gap: 3mm }
   svg path { stroke-width: .5px }
-  table { overflow-wrap: anywhere }
+  table { min-width: 0 }
+  th, td { padding: .1rem .3rem }
 }
 """
 _UNIT = 40  # a line's height, in the whole numbers that paths are written in
@@ -77,9 +78,9 @@ def text(name: str, words: object, **attributes: str) -> Element:
     return tag.E(name, printable(words).translate({0xFFFE: "?", 0xFFFF: "?"}), **attributes)
 
 
-def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Element:
-    """Its header is repeated on each printed page."""
-    head = tag.THEAD(tag.TR(*(text("th", cell) for cell in header)))
+def table(header: Mapping[str, int], rows: Iterable[Iterable[object]]) -> Element:
+    """The header gives each column's width in percent, and is repeated on each printed page."""
+    head = tag.THEAD(tag.TR(*(text("th", cell, style=f"width:{n}%") for cell, n in header.items())))
     body = tag.TBODY(*(tag.TR(*(text("td", cell) for cell in row)) for row in rows))
     return tag.DIV(tag.TABLE(head, body), tag.CLASS("wide"))
 

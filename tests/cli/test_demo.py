@@ -15,7 +15,7 @@ def test_the_demo_runs_from_ink_to_a_named_writer(tmp_path):
 
 
 def test_the_readme_shows_what_the_demos_audit_prints(dwid):
-    printed = dwid("demo", "--notrain")[0].split("--output=audit\n")[1].splitlines()
+    printed = dwid("demo", "--audit_only")[0].split("--output=audit\n")[1].splitlines()
     readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
     assert printed[5].startswith("32 documents of 8 writers: 4 by another hand")
     assert "\n".join(printed[:5]) in readme
