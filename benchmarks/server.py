@@ -15,8 +15,10 @@ from contextlib import closing
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
+import httpx
 from common import serving, stand_in_gallery
 
 from dwid_tf import Ink, read
@@ -25,6 +27,7 @@ from dwid_tf.ink.manifest import read_manifest
 WRITERS = 1_000
 CLIENTS = 16
 LINES = 4_000
+FOLDERS = (120, 1_200)
 IDENTIFICATIONS_PER_ENROLMENT = 4
 
 Call = tuple[str, bytes]  # the route and the body
@@ -67,8 +70,27 @@ def show(title: str, outcomes: Sequence[Outcome], seconds: float, server: int) -
     )
 
 
+def time_one_by_one(url: str, lines: Sequence[tuple[str, bytes]]) -> None:
+    """The routes that the page waits for. Each line comes with its writer."""
+    with httpx.Client(base_url=url, trust_env=False, timeout=None) as client:
+
+        def timed(title: str, route: str, **body: Any) -> None:
+            seconds = client.post(route, **body).raise_for_status().elapsed.total_seconds()
+            print(f"{title}: {seconds:.2f} s", flush=True)
+
+        for route in ("inspect", "doubts?writer=new", "search", "attribute"):
+            timed(f"{route} of a line", route, files={"file": lines[-1][1]})
+        for size in FOLDERS:
+            form: list[tuple[str, Any]] = []
+            for writer, line in lines[:size]:
+                form += [("writer", (None, writer)), ("file", line)]
+            for route in ("audit?report=true", "group"):
+                timed(f"{route} of {size:,} lines", route, files=form)
+
+
 def main(manifest: Path) -> None:
-    inks = [read(row.path)[0] for row in read_manifest(manifest)[:LINES]]
+    rows = read_manifest(manifest)[:LINES]
+    inks = [read(row.path)[0] for row in rows]
     bodies, fresh = list(map(as_the_pad_sends, inks)), count()
 
     def identify(number: int) -> Call:
@@ -82,6 +104,9 @@ def main(manifest: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         gallery = stand_in_gallery(Path(folder, "people.db"), "bundled", inks[:200], WRITERS)
         with serving(gallery.path) as (url, server):
+            time_one_by_one(
+                url, [(row.writer, body) for row, body in zip(rows, bodies, strict=True)]
+            )
             for clients in (1, CLIENTS):
                 show(f"{clients} identifying", load(url, clients, 10, identify), 10, server)
             acknowledged = 0

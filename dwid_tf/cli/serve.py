@@ -32,6 +32,9 @@ class Flags(CommandFlags):
     allowed_hosts: tuple[str, ...] = setting(
         (), "Other names that clients or a proxy call the server by. These need a token too."
     )
+    allowed_origins: tuple[str, ...] = setting(
+        (), "Other sites whose pages may call the API, such as https://app.example.org."
+    )
     tls_certificate: Path | None = setting(None, "Serve HTTPS with this PEM certificate.")
     tls_key: Path | None = setting(None, "Its key, unless that is in the same file.")
 
@@ -54,7 +57,7 @@ def run(flags: Flags) -> None:
     gallery = Gallery(flags.gallery, flags.model)
     gallery.recognizer.references  # noqa: B018  A model that cannot serve must fail now.
     gallery.recognizer.embed([])  # loads the network before the first request
-    app = create_app(gallery, token, (flags.host, *flags.allowed_hosts))
+    app = create_app(gallery, token, (flags.host, *flags.allowed_hosts), flags.allowed_origins)
     tls = {"ssl_certfile": flags.tls_certificate, "ssl_keyfile": flags.tls_key}
     # No access log, since queries hold people's names.
     config = uvicorn.Config(app, log_level="warning", access_log=False, **tls)  # type: ignore[arg-type]

@@ -2,10 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from fastapi import Depends, Query, Request
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 
 from dwid_tf.errors import DwidError
 from dwid_tf.ink.bulk import name_some
@@ -23,8 +26,12 @@ _POINT = {
 }
 _STROKES = {"type": "array", "items": {"type": "array", "items": _POINT}}
 _QUERY_ONLY = {"top", "false_accept_rate", "y_axis", "pressure_max", "columns", "encoding", "part"}
+_LABELS = ("writer", "source")
+_MAX_FILES = 5_000
+_MAX_POINTS = 20_000_000  # in all of a request's files, which may be compressed
 
 Files = list[list[Ink]]  # the documents of each
+Strokes = list[list[dict[str, float]]]
 
 
 class Submission:
@@ -36,19 +43,22 @@ class Submission:
 
     def __init__(self, options: ReadOptions, part: str | None) -> None:
         self._options, self._part = options, part
-        self._files: dict[str, list[Source]] = defaultdict(list)
+        self._files: dict[str, list[tuple[Source, dict[str, Any]]]] = defaultdict(list)
+        self._points = 0
         self._json: bytes | None = None
         self.notes: tuple[str, ...] = ()
 
-    async def receive(self, request: Request) -> "Submission":
-        """Take in a form's files, or else the body as JSON or as one file."""
+    async def receive(self, request: Request, labels: Collection[str] = ()) -> "Submission":
+        """Take in a form's files, or else the body as JSON or as one file.
+
+        Args:
+            labels: the text fields that a form may have. A `writer` holds for all the files that
+                follow it, and a `source` for the next one.
+        """
         kind = request.headers.get("content-type", "").lower()
         if kind.startswith("multipart/form-data"):
-            async with request.form() as form:
-                for field, file in form.multi_items():
-                    if not isinstance(file, UploadFile):
-                        raise DwidError(f"{field} is not a file; options go in the query")
-                    self._add(field, await file.read(), file.filename or field)
+            async with request.form(max_files=_MAX_FILES, max_fields=2 * _MAX_FILES) as form:
+                await self._unpack_form(form, labels)
         elif kind.startswith("application/json"):
             self._json = await request.body()
         else:
@@ -78,9 +88,23 @@ class Submission:
         """As `documents`, but it refuses a file with several: see `one_from_each`."""
         return one_from_each(*self.files())
 
-    def _add(self, field: str, content: bytes, name: str) -> None:
+    def _add(self, field: str, content: bytes, name: str, **labels: str) -> None:
         # Without a path, a source opens no other file.
-        self._files[field].append(Source(content, name, None, self._options))
+        self._files[field].append((Source(content, name, None, self._options), labels))
+
+    async def _unpack_form(self, form: FormData, labels: Collection[str]) -> None:
+        given: dict[str, str] = {}
+        for field, value in form.multi_items():
+            if isinstance(value, UploadFile):
+                self._add(field, await value.read(), value.filename or field, **given)
+                given.pop("source", None)
+            elif field in labels:
+                given[field] = value
+            else:
+                raise DwidError(f"{field} is not a file; options go in the query")
+        # Labels that were put after their files would each be taken for the next file's.
+        if form and (last := form.multi_items()[-1][0]) in labels:
+            raise DwidError(f"{last} must come before its files")
 
     def _unpack_json(self, body: bytes, fields: tuple[str, ...]) -> None:
         content = load_json(body.decode(errors="replace").removeprefix("\ufeff"), _members)
@@ -93,10 +117,13 @@ class Submission:
         for field in members.keys() & fields:
             self._add(field, json.dumps(members[field]).encode(), field)
 
-    def _read(self, sources: list[Source]) -> Files:
+    def _read(self, sources: list[tuple[Source, dict[str, Any]]]) -> Files:
         files = []
-        for source in sources:
-            inks = read_source(source)
+        for source, labels in sources:
+            inks = [replace(ink, **labels) for ink in read_source(source)]
+            self._points += sum(len(ink.xy) for ink in inks)
+            if self._points > _MAX_POINTS:
+                raise DwidError(f"the files hold more than the limit of {_MAX_POINTS:,} points")
             if inks := [ink for ink in inks if not self._part or ink.part in (None, self._part)]:
                 files.append(inks)
                 self.notes += tuple(f"{source.name}: {note}" for note in source.notes)
@@ -119,6 +146,15 @@ def one_from_each(files: Files) -> list[Ink]:
     return all_documents(files)
 
 
+def strokes_of(ink: Ink) -> Strokes:
+    """The ink in the form that a JSON body gives it."""
+    names, table = ("x", "y", *ink.channels), np.column_stack([ink.xy, *ink.channels.values()])
+    return [
+        [dict(zip(names, point, strict=True)) for point in stroke.tolist()]
+        for stroke in np.split(table, ink.stroke_starts[1:])
+    ]
+
+
 def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(members := dict(pairs)) < len(pairs):
         ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
@@ -126,20 +162,30 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-async def _receive(
-    request: Request,
+async def _submission(
     part: Annotated[str | None, Query(description="One document of a file with several.")] = None,
-    y_axis: Annotated[Literal["up", "down"] | None, Query(description="How y grows.")] = None,
-    pressure_max: Annotated[float | None, Query(description="The device's highest.")] = None,
+    y_axis: Annotated[Literal["up", "down"] | None, Query(description="The way y grows.")] = None,
+    pressure_max: Annotated[float | None, Query(description="The highest pressure.")] = None,
     columns: Annotated[str | None, Query(description="Of a text file without a header.")] = None,
     encoding: Annotated[str | None, Query(description="Of text that is not UTF-8.")] = None,
 ) -> Submission:
     names = tuple(columns.split(",")) if columns else None
-    options = ReadOptions(y_axis, pressure_max, names, encoding)
-    return await Submission(options, part).receive(request)
+    return Submission(ReadOptions(y_axis, pressure_max, names, encoding), part)
+
+
+_Empty = Annotated[Submission, Depends(_submission)]
+
+
+async def _receive(request: Request, submission: _Empty) -> Submission:
+    return await submission.receive(request)
+
+
+async def _receive_folder(request: Request, submission: _Empty) -> Submission:
+    return await submission.receive(request, _LABELS)
 
 
 Submitted = Annotated[Submission, Depends(_receive)]
+SubmittedFolder = Annotated[Submission, Depends(_receive_folder)]
 
 
 def described(*fields: str) -> dict[str, Any]:
@@ -155,3 +201,8 @@ def described(*fields: str) -> dict[str, Any]:
     }
     raw = {} if fields else {"application/octet-stream": {"schema": _FILE}}
     return {"requestBody": {"required": True, "content": content | raw}}
+
+
+_FOLDER_FIELDS = {name: {"type": "string"} for name in _LABELS} | {"file": _FILE}
+_FOLDER_FORM = {"schema": {"type": "object", "required": ["file"], "properties": _FOLDER_FIELDS}}
+FOLDER = {"requestBody": {"required": True, "content": {"multipart/form-data": _FOLDER_FORM}}}

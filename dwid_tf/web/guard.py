@@ -1,5 +1,6 @@
 """Who may talk to the server. A refused request is neither read nor parsed."""
 
+import re
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,11 +9,18 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_BODY_BYTES = 16 * 2**20
+from dwid_tf.errors import DwidError
 
+MAX_BODY_BYTES = 16 * 2**20
+MAX_FOLDER_BYTES = 256 * 2**20
+
+_FOLDER_PATHS = ("/api/audit", "/api/group")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_ORIGIN = re.compile(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?/?")
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    # An audit's report is shown in a frame that runs no script, and it has a style of its own.
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-src blob:; "
+    "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -26,12 +34,14 @@ class Guard:
 
     Attributes:
         hosts: the names that the server goes by, beside its own address and loopback's.
+        origins: the other sites whose pages may call the API, as `checked_origin` gives them.
         public: the paths within the application that anyone may fetch. All others are guarded.
     """
 
     app: ASGIApp
     token: str | None = None
     hosts: Collection[str] = ()
+    origins: Collection[str] = ()
     public: Collection[str] = ()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -53,19 +63,38 @@ class Guard:
         if scope["path"].removeprefix(scope.get("root_path", "")) in self.public:
             return None
         is_own = headers.get("origin", f"http://{host}") in (f"http://{host}", f"https://{host}")
-        if not is_own or headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
-            return error_response(403, "requests from other sites are refused")
+        is_own &= headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        if not is_own and headers.get("origin") not in self.origins:
+            return error_response(
+                403, "requests from other sites are refused; see --allowed_origins"
+            )
         scheme, _, given = headers.get("authorization", "").partition(" ")
         if self.token and not (
             scheme.lower() == "bearer"
             and secrets.compare_digest(given.encode(), self.token.encode())
         ):
             return error_response(401, "send the token as `Authorization: Bearer TOKEN`")
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return error_response(
-                413, f"the body is past the limit of {MAX_BODY_BYTES // 2**20} MB"
-            )
+        if int(headers.get("content-length", 0)) > _body_limit(scope):
+            return too_large(scope)
         return None
+
+
+def _body_limit(scope: Scope) -> int:
+    return MAX_FOLDER_BYTES if scope["path"].endswith(_FOLDER_PATHS) else MAX_BODY_BYTES
+
+
+def too_large(scope: Scope) -> JSONResponse:
+    """The refusal of a body that is past its route's limit."""
+    return error_response(413, f"the body is past the limit of {_body_limit(scope) // 2**20} MB")
+
+
+def checked_origin(typed: str) -> str:
+    """An origin as browsers write it: in lower case, without a usual port or a final slash."""
+    if not (match := _ORIGIN.fullmatch(typed.strip().lower())):
+        raise DwidError(f"{typed!r} is not an origin such as https://app.example.org:8443")
+    scheme, host, port = match.groups("")
+    is_usual = (scheme, port) in (("http", ":80"), ("https", ":443"))
+    return f"{scheme}://{host}{'' if is_usual else port}"
 
 
 def error_response(status: int, detail: str) -> JSONResponse:

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import re
 import signal
@@ -5,7 +6,26 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import httpx
 import pytest
+
+
+@pytest.fixture
+def client():
+    """Make a client that calls an application's API within this process."""
+
+    def of(app):
+        async def answer(request):
+            response = await httpx.ASGITransport(app).handle_async_request(request)
+            await response.aread()
+            return httpx.Response(
+                response.status_code, headers=response.headers, content=response.content
+            )
+
+        transport = httpx.MockTransport(lambda request: asyncio.run(answer(request)))
+        return httpx.Client(transport=transport, base_url="http://localhost/api", trust_env=False)
+
+    return of
 
 
 @pytest.fixture

@@ -42,6 +42,7 @@ def test_every_kind_of_body_gets_the_command_lines_answer(api, dwid, write, tmp_
         "repeated": 0,
         "unfamiliar": [],
         "advice": None,
+        "doubts": [],
         "notes": [],
     }
 
@@ -72,7 +73,8 @@ def test_listing_and_removal_follow_another_process(api, write, tmp_path):
     assert api.post("identify", json=strokes(write(1, 1))).json()["writer"] == NAME
     assert [each["name"] for each in api.get("writers").json()] == [NAME, "a"]
     assert api.get("samples/2").json()[0][0]["x"] == write(1).xy[0, 0]
-    assert api.delete("samples", params={"writer": NAME}).json() == {"removed": 1}
+    removal = api.delete("samples", params={"writer": NAME}).json()
+    assert (removal["removed"], [each["writer"] for each in removal["samples"]]) == (1, [NAME])
     assert [each["writer"] for each in api.get("samples").json()] == ["a"]
 
 
@@ -139,14 +141,15 @@ def test_other_sites_are_refused(api, write):
 def test_large_bodies_are_refused_with_or_without_a_length(api):
     pieces = [b" " * 2**20] * (MAX_BODY_BYTES // 2**20) + [b" "]
     for content in (b"".join(pieces), iter(pieces)):
-        assert api.post("identify", content=content).status_code == 413
+        response = api.post("identify", content=content)
+        assert (response.status_code, "16 MB" in response.json()["detail"]) == (413, True)
 
 
 def test_a_token_guards_every_route(serve):
     with httpx.Client(base_url=serve(DWID_TOKEN=TOKEN), trust_env=False) as client:
         paths = client.get("openapi.json").json()["paths"]
         routes = [(method, path) for path, methods in paths.items() for method in methods]
-        assert len(routes) == 10
+        assert len(routes) == 19
         for headers in ({}, {"Authorization": f"Bearer {TOKEN}0"}):
             assert {client.request(*route, headers=headers).status_code for route in routes} == {
                 401
@@ -163,7 +166,8 @@ def test_a_wider_reach_needs_a_token(dwid, flag, tmp_path, monkeypatch):
 def test_no_enrolment_is_lost_among_many_clients(api, write):
     def enrol_and_identify(hand):
         enrol(api, str(hand), write(hand)).raise_for_status()
-        return api.post("identify", json=strokes(write(hand))).json()["ranking"][0]["writer"]
+        (own,) = api.post("identify", json=strokes(write(hand))).json()["left_out"]
+        return next(each["writer"] for each in api.get("samples").json() if each["id"] == own)
 
     with ThreadPoolExecutor(16) as clients:
         assert list(clients.map(enrol_and_identify, range(16))) == list(map(str, range(16)))
