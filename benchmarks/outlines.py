@@ -1,6 +1,6 @@
 """How many pages are named, and how many strangers accepted, when ink comes from outlines.
 
-    python benchmarks/outlines.py CORPORA [--writers=N] [--reference]
+    python benchmarks/outlines.py CORPORA [--manifests NAME...] [--writers=N] [--reference]
 
 CORPORA is the folder of the public corpora's manifests. Their ink is drawn as outlines in each
 style, with a pen of another width for each page, and recovered. Each cell is an average over the
@@ -107,12 +107,14 @@ def print_times() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
+    parser.add_argument("--manifests", nargs="+", default=MANIFESTS)
     parser.add_argument("--writers", type=int, default=30, help="of each corpus")
     parser.add_argument("--reference", action="store_true", help="use the writers to tune on")
     options = parser.parse_args()
     rows_of = reference_rows if options.reference else reporting_rows
-    columns = [column(rows_of(options.corpora, name), options.writers) for name in MANIFESTS]
-    print(f"| Enrolled | Asked | {' | '.join(MANIFESTS)} |\n|---|---|{'---|' * len(MANIFESTS)}")
+    names = options.manifests
+    columns = [column(rows_of(options.corpora, name), options.writers) for name in names]
+    print(f"| Enrolled | Asked | {' | '.join(names)} |\n|---|---|{'---|' * len(names)}")
     for pair in columns[0]:
         print(f"| {' | '.join([*pair, *(cells[pair] for cells in columns)])} |")
     print_times()
