@@ -15,9 +15,9 @@ from sklearn.metrics import adjusted_rand_score
 import dwid_tf
 from dwid_tf.experiments.corpora import reference_rows, reporting_rows
 from dwid_tf.ink.bulk import ImportOptions
+from dwid_tf.ink.delimited import write_table
 from dwid_tf.ink.ink import Ink
 from dwid_tf.ink.layout import stack
-from dwid_tf.ink.manifest import write_manifest
 from dwid_tf.methods.registry import load_recognizer
 from dwid_tf.recognition.audit import audit_documents
 from dwid_tf.recognition.documents import Document, of_corpus
@@ -34,12 +34,13 @@ def read_writers(corpora: Path, manifest: str, half: str) -> Writers:
     """Each writer's usable documents."""
     rows = {"reference": reference_rows, "reporting": reporting_rows}[half](corpora, manifest)
     with tempfile.TemporaryDirectory() as folder:
-        write_manifest(rows, Path(folder, "rows.csv"))
+        table = [(row.path, row.writer, row.document) for row in rows]
+        write_table(Path(folder, "rows.csv"), ("path", "writer", "document"), table)
         documents, _ = of_corpus(RECOGNIZER, Path(folder, "rows.csv"), ImportOptions())
-        by_writer = defaultdict(list)
-        for each in documents:
-            if not each.specimen.objection:
-                by_writer[each.writer].append(each)
+    by_writer = defaultdict(list)
+    for each in documents:
+        if not each.specimen.objection:
+            by_writer[each.writer].append(each)
     return list(by_writer.values())
 
 

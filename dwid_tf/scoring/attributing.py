@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dwid_tf.ink.ink import Indices
 from dwid_tf.scoring import decisions
+from dwid_tf.scoring.cohorts import Cohort
 from dwid_tf.scoring.matcher import Matcher
 from dwid_tf.scoring.populations import References
 from dwid_tf.scoring.templates import Templates
@@ -18,6 +20,9 @@ from dwid_tf.scoring.turns import (
     or_alone,
     page_cohort,
 )
+
+_ROUNDS = 2
+_NOBODY = 0.5  # a line that fits no hand better than this is taken for a new one
 
 
 class Enrolled(NamedTuple):
@@ -51,21 +56,9 @@ def attribute_lines(
     cohort = page_cohort(method, ink)
     labels, writers = hands_of_lines(cohort, ink), dict[int, int]()
     if enrolled:
-        hands = lines_of_hands(labels)
-        named = [enrolled.named(ink[hand]) for hand in hands]
-        if present := sorted({n for n in [*named, *_hidden(ink, enrolled)] if n is not None}):
-            strangers = [hand for hand, who in zip(hands, named, strict=True) if who is None]
-            columns = [enrolled.matcher.by_line(ink, writer) for writer in present]
-            # A line that fits nobody who is present is a stranger's, as at a ratio of 1.
-            others = or_alone(cohort, ink, against_hands(cohort, ink, strangers))
-            labels = likeliest_turns(
-                np.column_stack([*columns, others, np.zeros(len(ink))]), labels
-            )
-            writers = {
-                label: writer
-                for label, writer in enumerate(present)
-                if (labels == label).any() and enrolled.named(ink[labels == label]) == writer
-            }
+        hidden = _hidden(ink, enrolled)
+        for _ in range(_ROUNDS):
+            labels, writers = _with_names(cohort, ink, labels, hidden, enrolled)
     hands, verdicts = lines_of_hands(labels), dict[int, LineVerdict]()
     within = against_hands(cohort, ink, hands) if cohort.is_referenced else None
     for number, hand in enumerate(hands):
@@ -75,6 +68,26 @@ def attribute_lines(
         for line, score in zip(hand.tolist(), scores.tolist(), strict=True):
             verdicts[line] = LineVerdict(number + 1, name, None if np.isnan(score) else score)
     return [verdicts[line] for line in range(len(ink))]
+
+
+def _with_names(
+    cohort: Cohort, ink: Templates, labels: Indices, hidden: list[int | None], enrolled: Enrolled
+) -> tuple[Indices, dict[int, int]]:
+    """New labels, chosen among the named writers and the other hands; and each label's writer."""
+    hands = lines_of_hands(labels)
+    named = [enrolled.named(ink[hand]) for hand in hands]
+    if not (present := sorted({each for each in [*named, *hidden] if each is not None})):
+        return labels, {}
+    strangers = [hand for hand, who in zip(hands, named, strict=True) if who is None]
+    columns = [enrolled.matcher.by_line(ink, writer) for writer in present]
+    others = or_alone(cohort, ink, against_hands(cohort, ink, strangers))
+    nobody = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _NOBODY, 0)
+    labels = likeliest_turns(np.column_stack([*columns, others, nobody]), labels)
+    return labels, {
+        label: writer
+        for label, writer in enumerate(present)
+        if (labels == label).any() and enrolled.named(ink[labels == label]) == writer
+    }
 
 
 def _hidden(ink: Templates, enrolled: Enrolled) -> list[int | None]:

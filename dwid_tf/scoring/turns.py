@@ -16,9 +16,10 @@ from dwid_tf.scoring.templates import Pooled, Templates, Writer
 # The page says where its site lies, but only as firmly as so many letters would. Any firmer, and
 # the halves of one writer's page would seem to lie on opposite sides of it.
 _SITE_LETTERS = 25.0
-# A page that falls into one hand at the first ratio is one writer's. Others are sorted at the
-# second, which is higher because writers who share a page also share a pen.
-_ONE_HAND, _SAME_HAND = 1.1, 1.75
+# Lines are joined from the first ratio up, which is high because writers who share a page also
+# share a pen. That may split one writer's page, so it is whole unless two hands fall to the second.
+_SAME_HAND, _TWO_HANDS = 2.0, 0.5
+_ALONE = 1.1  # what a line that is a hand by itself must score to join another
 _ROUNDS = 2
 
 
@@ -32,10 +33,12 @@ def page_cohort(method: References, ink: Templates) -> Cohort:
 def hands_of_lines(cohort: Cohort, ink: Templates) -> Indices:
     """(lines,) a label that the lines of one hand share. A short line never starts a hand."""
     long = np.flatnonzero(ink.letters >= cohort.method.base.MIN_LETTERS)
-    if len(long) < 2 or len(clusters(cohort, ink.by_line.at(long), _ONE_HAND)) == 1:
+    hands = clusters(cohort, ink.by_line.at(long), _SAME_HAND) if len(long) else []
+    whole, (first, second) = pooled(ink.by_line.at(long), hands), np.triu_indices(len(hands), 1)
+    if not (cohort.log10_lr_at(whole, first, whole, second) < _TWO_HANDS).any():
         return np.zeros(len(ink), np.intp)
     labels = np.full(len(ink), -1)
-    for number, hand in enumerate(clusters(cohort, ink.by_line.at(long), _SAME_HAND)):
+    for number, hand in enumerate(hands):
         labels[long[hand]] = number
     for _ in range(_ROUNDS):
         scores = against_hands(cohort, ink, lines_of_hands(labels))
@@ -86,5 +89,5 @@ def lines_of_hands(labels: Indices) -> list[Indices]:
 
 def or_alone(cohort: Cohort, ink: Templates, scores: Floats) -> Floats:
     """The result of `against_hands`, with the ratio that ends a line's being alone for NaN."""
-    alone = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _ONE_HAND, 0)
+    alone = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _ALONE, 0)
     return np.where(np.isnan(scores), alone[:, None], scores)
