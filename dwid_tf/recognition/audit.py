@@ -13,7 +13,7 @@ from dwid_tf.ink.bulk import ImportOptions
 from dwid_tf.ink.names import visible_name
 from dwid_tf.methods.recognizer import Inks, Recognizer, as_list
 from dwid_tf.methods.registry import ModelPath, load_recognizer
-from dwid_tf.recognition.documents import Document, of_corpus, of_inks, title
+from dwid_tf.recognition.documents import Document, Source, of_corpus, of_inks, title
 from dwid_tf.recognition.shared_ink import lines_to_judge, shared_ink
 from dwid_tf.scoring.auditing import DEFAULT_ERROR_RATE, audit_pages
 from dwid_tf.scoring.decisions import RATES
@@ -22,7 +22,6 @@ from dwid_tf.scoring.findings import AuditedDocument, Findings, SharedInk
 from dwid_tf.scoring.hands import Page
 from dwid_tf.scoring.populations import References
 from dwid_tf.scoring.results import LineScore
-from dwid_tf.segmentation import Line
 from dwid_tf.support.publishing import new_folder
 
 FILES = _PAGE, _TABLE = "report.html", "audit.csv"
@@ -32,16 +31,17 @@ FILES = _PAGE, _TABLE = "report.html", "audit.csv"
 class Audit(Findings):
     """The findings, and their report. It reads the ink of each finding again to draw it."""
 
-    source: InitVar[tuple[Recognizer, Sequence[Document]]]
+    source: InitVar[Source]
 
-    def __post_init__(self, source: tuple[Recognizer, Sequence[Document]]) -> None:
+    def __post_init__(self, source: Source) -> None:
         vars(self)["_source"] = source  # not a field, so that `asdict` gives plain data
 
     def html(self) -> str:
         """The report: one page that needs no other file, and runs no script."""
         from dwid_tf.recognition.audit_report import report
+        from dwid_tf.recognition.figures import Figures
 
-        return report(self, self._lines)
+        return report(self, Figures(*vars(self)["_source"]))
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write report.html and audit.csv to a new folder, which only its owner can read."""
@@ -55,10 +55,6 @@ class Audit(Findings):
         draft.chmod(0o700)
         (draft / _PAGE).write_text(self.html(), encoding="utf-8")
         write_audit_table(self, draft / _TABLE)
-
-    def _lines(self, place: int) -> list[Line]:
-        recognizer, documents = vars(self)["_source"]
-        return documents[place].lines(recognizer)
 
 
 def audit(
@@ -138,7 +134,7 @@ def audit_documents(
         )
         results.append(each)
     found = tuple(results), tuple(shared), tuple(one_person), error_rate, tuple(left_out)
-    return Audit(*found, source=(recognizer, documents))
+    return Audit(*found, source=(documents, recognizer.segmentation))
 
 
 def _writers(documents: Sequence[Document]) -> list[str]:

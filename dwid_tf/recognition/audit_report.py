@@ -1,17 +1,15 @@
 """An audit as one HTML page, to show a colleague or to print."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from lxml.html import builder as tag
 
 from dwid_tf.recognition import audit_words as words
-from dwid_tf.recognition.documents import short_titles
-from dwid_tf.recognition.pages import Element, beside, ink_figure, page, table, text
+from dwid_tf.recognition.figures import Figures
+from dwid_tf.recognition.pages import Element, beside, page, table, text
 from dwid_tf.scoring.findings import AuditedDocument, Findings, OnePerson, SharedInk
-from dwid_tf.segmentation import Line
 
 _QUESTIONED_LINES, _KNOWN_LINES = 12, 8
 _MAX_BESIDE = 6
@@ -19,9 +17,10 @@ _SCALE_WIDTH, _SCALE_BINS = 720, 60
 _DECISIONS = {"same": "same hand", "different": "another hand", "inconclusive": "not enough to say"}
 
 
-def report(findings: Findings, lines_of: Callable[[int], list[Line]]) -> str:
-    """The page. `lines_of` gives the lines of the document at a place."""
-    sections = list(_Sections(findings, lru_cache(64)(lines_of)))
+def report(findings: Findings, figures: Figures) -> str:
+    """The findings come first, and then a table of all the documents."""
+    sections = list(_Sections(findings, figures))
+    figures.draw()
     contents = tag.OL()
     for number, section in enumerate(sections, 1):
         contents.append(tag.LI(text("a", section[0].text, href=f"#finding-{number}")))
@@ -44,20 +43,16 @@ def report(findings: Findings, lines_of: Callable[[int], list[Line]]) -> str:
             "someone else, and -2 the reverse. The bar is how low it had to score to be accused."
         ),
         *_scale(findings),
-        _every_document(findings),
+        _every_document(findings, figures.titles),
     )
-
-
-def _titles(findings: Findings) -> list[str]:
-    return short_titles([(each.file, each.part) for each in findings.documents])
 
 
 class _Sections:
     """One for each finding. Each opens with its heading."""
 
-    def __init__(self, findings: Findings, lines_of: Callable[[int], list[Line]]) -> None:
-        self._findings, self._documents, self._lines_of = findings, findings.documents, lines_of
-        self._titles = _titles(findings)
+    def __init__(self, findings: Findings, figures: Figures) -> None:
+        self._findings, self._documents, self._figures = findings, findings.documents, figures
+        self._titles = figures.titles
         self._of_writer, self._of_group = defaultdict(list), defaultdict(list)
         for place, each in enumerate(self._documents):
             self._of_writer[each.writer].append(place)
@@ -160,7 +155,7 @@ class _Sections:
     def _figure(
         self, heading: str, place: int, marked: Collection[int] = (), most: int = _KNOWN_LINES
     ) -> Element:
-        return ink_figure(heading, self._titles[place], self._lines_of(place), most, marked)
+        return self._figures.of(place, heading, most, marked)
 
 
 def _section(heading: str, evidence: str, figures: list[Element], note: str) -> Element:
@@ -194,9 +189,9 @@ def _scale(findings: Findings) -> list[Element]:
     return [tag.E("svg", tag.TITLE(caption), *parts, frame), tag.P(tag.SMALL(caption))]
 
 
-def _every_document(findings: Findings) -> Element:
+def _every_document(findings: Findings, titles: list[str]) -> Element:
     rows = []
-    for name, each in zip(_titles(findings), findings.documents, strict=True):
+    for name, each in zip(titles, findings.documents, strict=True):
         remarks = [
             words.REASONS.get(each.reason or ""),
             each.likelier and f"likelier {each.likelier}",

@@ -18,11 +18,11 @@ from dwid_tf.ink.ink import Ink
 from dwid_tf.ink.reading import read_quietly
 from dwid_tf.methods.recognizer import Recognizer
 from dwid_tf.methods.registry import recognizer_of
-from dwid_tf.methods.specimens import Specimen, digest
+from dwid_tf.methods.specimens import Specimen
 from dwid_tf.models.folder import ModelFiles
 from dwid_tf.recognition.store import EnrolledSample
 from dwid_tf.scoring.templates import Templates
-from dwid_tf.segmentation import Line
+from dwid_tf.segmentation import Segmentation
 from dwid_tf.support.progress import map_files
 
 T = TypeVar("T")
@@ -39,11 +39,8 @@ class Document(NamedTuple):
     specimen: Specimen
     load: Callable[[], list[Ink]]
 
-    def lines(self, recognizer: Recognizer) -> list[Line]:
-        """The lines of its specimen. There are none if the ink has changed since it was read."""
-        found = {digest(line.ink): line for line in recognizer.lines(self.load())}
-        wanted = self.specimen.digests
-        return [found[each] for each in wanted] if found.keys() >= set(wanted) else []
+
+Source = tuple[Sequence[Document], Segmentation]  # what a result needs to draw its report
 
 
 def title(file: str | None, part: str | None, place: int) -> str:

@@ -1,14 +1,13 @@
 """A grouping as one HTML page, which shows each group's ink."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from lxml.html import builder as tag
 
 from dwid_tf.recognition.audit_words import REASONS, counted
-from dwid_tf.recognition.documents import short_titles
-from dwid_tf.recognition.pages import beside, ink_figure, page, table, text
+from dwid_tf.recognition.figures import Figures
+from dwid_tf.recognition.pages import beside, page, table, text
 from dwid_tf.scoring.findings import GroupedDocument
-from dwid_tf.segmentation import Line
 
 _LINES, _MAX_OF_GROUP = 3, 9
 _MAX_DRAWN = 600  # documents, unless that is less than one for each group
@@ -17,18 +16,19 @@ _MAX_DRAWN = 600  # documents, unless that is less than one for each group
 def report(
     documents: Sequence[GroupedDocument],
     groups: Mapping[int, Sequence[int]],
-    lines_of: Callable[[int], list[Line]],
+    figures: Figures,
 ) -> str:
-    """The page. `lines_of` gives the lines of the document at a place."""
-    titles, sections = short_titles([(each.file, each.part) for each in documents]), []
+    """The page, for groups that are given as the places of their documents."""
+    titles, sections = figures.titles, []
     most = min(max(_MAX_DRAWN // max(len(groups), 1), 1), _MAX_OF_GROUP)
     for number, places in groups.items():
-        figures = [ink_figure(titles[n], "", lines_of(n), _LINES) for n in places[:most]]
+        drawn = [figures.of(place, "", _LINES) for place in places[:most]]
         heading = text("h3", f"Group {number}: {counted(len(places), 'document')}")
         rest = [text("p", f"Also {', '.join(titles[n] for n in places[most:])}")] * bool(
             places[most:]
         )
-        sections.append(tag.E("section", heading, beside(figures), *rest))
+        sections.append(tag.E("section", heading, beside(drawn), *rest))
+    figures.draw()
     remarks = [
         (name, each.group or "none", REASONS[each.reason])
         for name, each in zip(titles, documents, strict=True)

@@ -11,7 +11,7 @@ from dwid_tf.ink.bulk import ImportOptions
 from dwid_tf.ink.delimited import write_table
 from dwid_tf.methods.recognizer import Inks, Recognizer, as_list
 from dwid_tf.methods.registry import ModelPath, load_recognizer
-from dwid_tf.recognition.documents import Document, of_inks, of_paths, printable_cell
+from dwid_tf.recognition.documents import Document, Source, of_inks, of_paths, printable_cell
 from dwid_tf.scoring.decisions import UNFAMILIAR_INK
 from dwid_tf.scoring.embedding import main_method
 from dwid_tf.scoring.findings import GroupedDocument
@@ -26,9 +26,9 @@ class Grouping:
     """Each document's group, in the order in which they were given; and a report of them."""
 
     documents: tuple[GroupedDocument, ...]
-    source: InitVar[tuple[Recognizer, Sequence[Document]]]
+    source: InitVar[Source]
 
-    def __post_init__(self, source: tuple[Recognizer, Sequence[Document]]) -> None:
+    def __post_init__(self, source: Source) -> None:
         vars(self)["_source"] = source  # not a field, so that `asdict` gives plain data
 
     @property
@@ -42,10 +42,10 @@ class Grouping:
 
     def html(self) -> str:
         """The report: one page that shows each group's ink."""
+        from dwid_tf.recognition.figures import Figures
         from dwid_tf.recognition.group_report import report
 
-        recognizer, documents = vars(self)["_source"]
-        return report(self.documents, self.groups, lambda n: documents[n].lines(recognizer))
+        return report(self.documents, self.groups, Figures(*vars(self)["_source"]))
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write report.html and groups.csv to a new folder, which only its owner can read."""
@@ -97,4 +97,4 @@ def group_ready(recognizer: Recognizer, documents: Sequence[Document]) -> Groupi
         GroupedDocument(each.file, each.part, group_of.get(number), reasons[number])
         for number, each in enumerate(documents)
     )
-    return Grouping(tuple(found), (recognizer, documents))
+    return Grouping(tuple(found), (documents, recognizer.segmentation))

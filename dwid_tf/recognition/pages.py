@@ -1,15 +1,12 @@
 """The parts of a report that shows handwriting. Whatever goes into them stays text."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-import numpy as np
 from lxml import html
 from lxml.html import builder as tag
 
 from dwid_tf.errors import printable
-from dwid_tf.segmentation import Line
-from dwid_tf.segmentation.resampling import resample
 
 Element: TypeAlias = html.HtmlElement
 
@@ -30,7 +27,7 @@ small, .aside { color: #555d68 }
 .beside { display: grid; grid-template-columns: repeat(auto-fit, minmax(15rem, 1fr));
   gap: 1rem; margin: .8rem 0 }
 figure { margin: 0; max-width: 36rem; break-inside: avoid }
-figcaption { font-size: .85em; line-height: 1.3; min-height: 2.9em;
+figcaption { font-size: .85em; line-height: 1.3; padding-bottom: .3em;
   border-bottom: 1px solid #c9ced6 }
 figcaption small { display: block }
 svg { display: block; width: 100% }
@@ -54,10 +51,6 @@ tr { break-inside: avoid }
   th, td { padding: .1rem .3rem }
 }
 """
-_UNIT = 40  # a line's height, in the whole numbers that paths are written in
-_GAP = 6
-_MARGIN, _FONT = 0.09, 0.04  # of the ink's width, so that numbers have one size on the page
-_MIN_WIDTH = 12 * _UNIT
 
 
 def page(title: str, *content: Element) -> str:
@@ -88,40 +81,3 @@ def table(header: Mapping[str, int], rows: Iterable[Iterable[object]]) -> Elemen
 def beside(figures: Iterable[Element]) -> Element:
     """Figures in a row, or in several on a narrow page."""
     return tag.DIV(*figures, tag.CLASS("beside"))
-
-
-def ink_figure(
-    heading: str, origin: str, lines: Sequence[Line], most: int, marked: Collection[int] = ()
-) -> Element:
-    """Some of a document's lines, numbered from 1 and drawn at one height. Marked ones are kept."""
-    shown = sorted(sorted(range(len(lines)), key=lambda number: number not in marked)[:most])
-    if len(shown) < len(lines):
-        origin += f" ({len(shown)} of {len(lines)} lines)"
-    sizes = [np.ptp(lines[number].ink.xy, axis=0) * _UNIT for number in shown]
-    widest = max([_MIN_WIDTH, *(size[0] + _GAP for size in sizes)])
-    width, font, top, rows = (1 + _MARGIN) * widest, _FONT * widest, _GAP, []
-    for number, (_, height) in zip(shown, sizes, strict=True):
-        row = tag.E("g", transform=f"translate(0 {top:.0f})")
-        if number in marked:
-            row.set("class", "marked")
-            row.append(tag.E("rect", width=f"{width:.0f}", height=f"{height + _GAP:.0f}"))
-        label = f"{number + 1}{'*' * (number in marked)}"  # the star is for printers without colour
-        middle = (height + _GAP) / 2 + font / 3
-        row.append(text("text", label, x="4", y=f"{middle:.0f}", style=f"font-size:{font:.0f}px"))
-        row.append(tag.E("path", d=_path(lines[number], _MARGIN * widest)))
-        rows.append(row)
-        top += height + 2 * _GAP
-    frame = {"viewBox": f"0 0 {width:.0f} {top:.0f}", "role": "img"}
-    caption = tag.E("figcaption", text("b", heading), text("small", origin))
-    return tag.E("figure", caption, tag.E("svg", text("title", heading), *rows, frame))
-
-
-def _path(line: Line, left: float) -> str:
-    even, _ = resample(line.ink, 2 / _UNIT)
-    offset = np.array([left, _GAP / 2]) - line.ink.xy.min(axis=0) * _UNIT
-    commands = []
-    for stroke in even.strokes:
-        tenths = np.rint(10 * (stroke * _UNIT + offset))
-        x, y, *moves = (np.diff(tenths, axis=0, prepend=0).ravel() / 10).tolist()
-        commands.append(f"M{x} {y}l0 0 {' '.join(map(str, moves))}")
-    return "".join(commands)

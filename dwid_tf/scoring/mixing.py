@@ -20,7 +20,7 @@ def foreign_lines(
     """For each page that is mixed, the lines that are not its writer's.
 
     Every page is cut into the lines that fit its writer less and those that fit better. So the
-    folder shows how the worse part of an honest page scores.
+    folder shows how the worse part of an honest page scores against all the rest.
 
     Args:
         known: for each page, the other ink of its writer.
@@ -31,23 +31,31 @@ def foreign_lines(
     cuts = {n: _cut(pages[n].ink, scores, least) for n, scores in enumerate(line_scores)}
     cut = {number: parts for number, parts in cuts.items() if parts}
 
-    def pairs(numbers: Sequence[int], side: int) -> tuple[Pooled, Pooled]:
-        parts = Pooled.of([pages[number].ink[cut[number][side]] for number in numbers])
-        return parts, known.at(np.array(numbers))
+    def parts(numbers: Sequence[int]) -> tuple[Pooled, Pooled, Pooled]:
+        """The worse part of each page, the better part, and the known ink."""
+        low, high = (Pooled.of([pages[n].ink[cut[n][side]] for n in numbers]) for side in (0, 1))
+        return low, high, known.at(np.array(numbers))
 
     if not (suspects := [n for n in cut if line_scores[n].min() < 0 < line_scores[n].max()]):
         return {}
     trials = list(cut)[:: len(cut) // MAX_TRIALS + 1]
     writers = [pages[number].writer for number in trials]
-    spread = Spread.of(cohort, *pairs(trials, 0), writers, len(trials) / 3)
+    worse, better, others = parts(trials)
+    spread = Spread.of(cohort, worse, _together(better, others), writers, len(trials) / 3)
     amounts = np.column_stack([[page.ink.amount for page in pages], known.letters])
     is_usual = (SLACK * amounts >= np.median(amounts[trials], axis=0)).all(axis=1)
-    worse, better = (cohort.log10_lr(*pairs(suspects, side)) for side in (0, 1))
+    worse, better, others = parts(suspects)
+    lows, highs = cohort.log10_lr(worse, _together(better, others)), cohort.log10_lr(better, others)
     return {
         number: np.sort(cut[number][0])
-        for number, low, high in zip(suspects, worse, better, strict=True)
+        for number, low, high in zip(suspects, lows, highs, strict=True)
         if high >= _OWN_PART and low <= threshold(spread if is_usual[number] else None, rate)
     }
+
+
+def _together(a: Pooled, b: Pooled) -> Pooled:
+    letters = a.letters + b.letters
+    return Pooled(a.mean + (b.letters / letters)[:, None] * (b.mean - a.mean), letters)
 
 
 def _cut(ink: Templates, scores: Floats, least: float) -> tuple[Indices, Indices] | None:
