@@ -81,7 +81,9 @@ def _smooth(path: Points, radii: Floats) -> list[Points]:
 
 def _freehand(path: Points, radii: Floats) -> list[Points]:
     """perfect-freehand: a half circle on both sides of a sharp turn, and 1.5 turns at the end."""
-    out, cap, back, start = _sides(path, radii, lambda turns: 1.0 + 8 * (np.abs(turns) > np.pi / 2))
+    out, cap, back, start = _sides(
+        path, radii, lambda turns: np.where(abs(turns) > np.pi / 2, 9.0, 1.0)
+    )
     return [np.concatenate([out, path[-1] + (out[-1] - path[-1]) * _DISC, cap, back, start])]
 
 
@@ -89,7 +91,7 @@ def _flat(path: Points, radii: Floats) -> list[Points]:
     """Write's flat pen: square ends, and cut corners at sharp turns."""
     path = path.copy()
     path[[0, -1]] += _headings(path)[[0, -1]] * radii[[0, -1]] * (-1, 1)
-    out, _, back, _ = _sides(path, radii, lambda turns: 1.0 + (np.abs(turns) > np.pi / 2))
+    out, _, back, _ = _sides(path, radii, lambda turns: np.where(abs(turns) > np.pi / 2, 2.0, 1.0))
     return [np.concatenate([out, back])]
 
 
