@@ -83,5 +83,5 @@ export async function groupAll(pages, run) {
   }
   batch.arrange((page) => groups.get(page) ?? pages.length + 1);
   const hands = new Set([...groups.values()].filter(Boolean)).size;
-  say(`These pages seem to be by ${counted(hands, "hand")}. The list is sorted by hand.`);
+  say(`These pages seem to be by ${counted(hands, "hand")}. Each hand’s pages now stand together.`);
 }

@@ -4,7 +4,7 @@ import { $, element, table } from "./dom.js";
 
 // The guard gives these before a request reaches any route.
 const GUARD_STATUSES = {
-  400: "The Host header is not one of the server’s names.",
+  400: "The Host header is not one of the server’s names, or a form is malformed or has over 5,000 files.",
   403: "The request comes from another site’s page.",
 };
 const { paths, components } = await (await fetch("openapi.json")).json();

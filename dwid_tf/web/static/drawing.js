@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 const SVG = "http://www.w3.org/2000/svg";
 const GRID = 1000; // a picture's longer side, in the whole numbers that its paths are written in
 const MIN_PAGE_STROKES = 60;
-const MIN_PAGE_ASPECT = 0.7; // height over width
+const MIN_PAGE_ASPECT = 0.6; // height over width
 
 /** "h0" makes a stroke of one point show as a dot. */
 export const pathData = (stroke) => `M${stroke.map(({ x, y }) => `${x} ${y}`).join(" ")}h0`;

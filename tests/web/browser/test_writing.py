@@ -75,6 +75,7 @@ def test_on_a_phone_the_pad_stays_still_and_messages_are_in_view(tab, ann_and_be
     tab.resize(*PHONE)
     tab.visit("#enrol")
     place = tab.box()
+    assert tab.box("#next-sentence")["right"] <= PHONE[0]
     tab.write(write(0, 1, lines=2))
     for view, button, said, within in [
         ("Enrol", "Add sample", "name first", "#notice"),
