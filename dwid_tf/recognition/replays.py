@@ -11,7 +11,9 @@ from dwid_tf.recognition.store import Store, parsed_ink
 from dwid_tf.scoring.copies import Outline, copied_lines
 from dwid_tf.scoring.templates import Templates
 
-_MAX_TRACED = 8  # of a writer's samples, the nearest first, since each has to be read and cut up
+# A writer's samples are tried from the nearest on, until so many were no copies, since each has
+# to be read and cut up.
+_MAX_MISSES = 3
 _REMEMBERED = 256  # samples' outlines
 
 
@@ -30,8 +32,13 @@ class ReplayFinder:
     def near(self, store: Store, question: Specimen, writer: int) -> dict[int, int]:
         """As `exact`, for re-saved copies of one writer's samples."""
         own, new = store.templates(writer), question.templates
-        nearest = sorted(own, key=lambda sample: _distance(new, own[sample]))[:_MAX_TRACED]
-        return {sample: writer for sample in nearest if self.repeats(store, question, sample)}
+        found: dict[int, int] = {}
+        for tried, sample in enumerate(sorted(own, key=lambda each: _distance(new, own[each]))):
+            if tried - len(found) == _MAX_MISSES:
+                break
+            if self.repeats(store, question, sample):
+                found[sample] = writer
+        return found
 
     def repeats(self, store: Store, question: Specimen, sample: int) -> bool:
         """Whether some of the question's strokes lie just as a sample's do."""
@@ -45,6 +52,7 @@ class ReplayFinder:
 
 
 def _distance(new: Templates, old: Templates) -> float:
-    """Between the nearest two lines."""
+    """Between the nearest two lines, allowing for the noise in short ones."""
     squares = np.square(new.rows).sum(axis=1)[:, None] + np.square(old.rows).sum(axis=1)
-    return float((squares - 2 * new.rows @ old.rows.T).min())
+    noise = 1 / new.letters[:, None] + 1 / old.letters
+    return float(((squares - 2 * new.rows @ old.rows.T) / noise).min())

@@ -21,6 +21,7 @@ from dwid_tf.scoring.results import Doubt, Identification, Match, Verification
 from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer
 
 _SUSPECTS = 2  # the best candidates, whose samples are searched for re-saved copies
+_FAR = -1.0  # a runner-up who scores less is not searched
 _UNLIKE_BELOW = -1.0  # a doubt costs only a question, so it takes less than "different" does
 _MAX_TRACED = 20  # of the samples that a search finds
 
@@ -47,7 +48,9 @@ class Snapshot:
                 return decisions.as_replay(result, copies)
             ink, places = question.templates, max(top, _SUSPECTS)
             result = decisions.identify(matcher, names, ink, question.objection, rate, places)
-            suspects = {each.writer for each in result.ranking[:_SUSPECTS]} - searched
+            best = enumerate(result.ranking[:_SUSPECTS])
+            suspects = {each.writer for place, each in best if not place or each.score > _FAR}
+            suspects -= searched
             searched |= suspects
             found = self._near(store, question, suspects)
             if found.keys() <= copies.keys():
@@ -89,7 +92,8 @@ class Snapshot:
     def doubts(self, store: Store, name: str, new: Specimen, number: int) -> Iterator[Doubt]:
         """What speaks against enrolling a document, which has this number, under a name."""
         best = decisions.identify(self._matcher, self._names, new.templates, None, DEFAULT_RATE, 1)
-        suspects = {best.ranking[0].writer, name}.intersection(self._names)
+        near = [each.writer for each in best.ranking if each.score > _FAR]
+        suspects = {*near, name}.intersection(self._names)
         copies = self._replays.exact(store, new) | self._near(store, new, suspects)
         if copies:
             (sample,) = store.samples(sample=min(copies))
