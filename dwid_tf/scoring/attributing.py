@@ -22,6 +22,9 @@ from dwid_tf.scoring.turns import (
 )
 
 _ROUNDS = 2
+# Where a hand's lines mostly score under this, they were sorted by guesswork, and only those that
+# reach it are named.
+_CLEAR_LINE = 1.0
 _NOBODY = 0.5  # a line that fits no hand better than this is taken for a new one
 
 
@@ -65,8 +68,10 @@ def attribute_lines(
         name, scores = None, np.full(len(hand), np.nan) if within is None else within[hand, number]
         if enrolled and (writer := writers.get(labels[hand[0]])) is not None:
             name, scores = enrolled.names[writer], enrolled.matcher.by_line(ink, writer)[hand]
+        is_clear = name and np.median(scores) >= _CLEAR_LINE
         for line, score in zip(hand.tolist(), scores.tolist(), strict=True):
-            verdicts[line] = LineVerdict(number + 1, name, None if np.isnan(score) else score)
+            who = name if is_clear or score >= _CLEAR_LINE else None
+            verdicts[line] = LineVerdict(number + 1, who, None if np.isnan(score) else score)
     return [verdicts[line] for line in range(len(ink))]
 
 
@@ -78,8 +83,11 @@ def _with_names(
     named = [enrolled.named(ink[hand]) for hand in hands]
     if not (present := sorted({each for each in [*named, *hidden] if each is not None})):
         return labels, {}
-    strangers = [hand for hand, who in zip(hands, named, strict=True) if who is None]
     columns = [enrolled.matcher.by_line(ink, writer) for writer in present]
+    # A hand without a name may be a jumble of lines that each fit someone, and then it is none.
+    best = np.max(columns, axis=0)
+    unnamed = [hand for hand, who in zip(hands, named, strict=True) if who is None]
+    strangers = [hand for hand in unnamed if np.median(best[hand]) < _CLEAR_LINE]
     others = or_alone(cohort, ink, against_hands(cohort, ink, strangers))
     nobody = np.where(ink.letters >= cohort.method.base.MIN_LETTERS, _NOBODY, 0)
     labels = likeliest_turns(np.column_stack([*columns, others, nobody]), labels)

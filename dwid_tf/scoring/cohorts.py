@@ -17,6 +17,7 @@ from dwid_tf.scoring.threads import one_blas_thread
 # A folder from another site lies farther out as a whole, so a kind's limit follows it: to twice
 # the remoteness of the folder's usual page, but no farther than this.
 MAX_REMOTENESS = 1.5
+_LEAST_LIMIT = 1.25  # since a kind's own limit leaves out one in fifty of its pages
 _FOREIGN = 1.5  # times farther than its nearest population, where a piece is plainly not at home
 _MAX_PREPARED = 300
 _PAIRS_AT_ONCE = 256  # so that the tables stay in the processor's cache
@@ -68,7 +69,7 @@ class Cohort:
 
 
 def kinds(
-    method: References, pieces: Pooled, least_limit: float = 1.0
+    method: References, pieces: Pooled, least_limit: float = _LEAST_LIMIT
 ) -> Iterator[tuple[Population | None, Indices]]:
     """Each population with the numbers of its pieces, the largest first; then None with the rest.
 

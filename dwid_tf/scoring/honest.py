@@ -23,7 +23,7 @@ _STRANGER_TURNS = 4  # for each trial
 _MOST_STRANGERS, _NEARLY_ALL_STRANGERS = 0.75, 0.95
 # Where honest scores come within so many deviations of the strangers', an odd honest page cannot
 # be told from a dishonest one, so the folder cannot show how many such pages there are.
-_MIN_SEPARATION = 3.3
+_MIN_SEPARATION = 3.0
 _HIGHEST_THRESHOLD = -0.5  # nobody is accused on a ratio of under 3 to 1
 
 
