@@ -20,7 +20,7 @@ from dwid_tf.methods.recognizer import Recognizer
 from dwid_tf.methods.registry import recognizer_of
 from dwid_tf.methods.specimens import Specimen
 from dwid_tf.models.folder import ModelFiles
-from dwid_tf.recognition.store import EnrolledSample
+from dwid_tf.recognition.store import EnrolledSample, parsed_ink
 from dwid_tf.scoring.templates import Templates
 from dwid_tf.segmentation import Segmentation
 from dwid_tf.support.progress import map_files
@@ -71,14 +71,15 @@ def of_inks(recognizer: Recognizer, inks: Sequence[Ink]) -> list[Document]:
 
 
 def of_samples(
-    recognizer: Recognizer, samples: Sequence[EnrolledSample], load: Callable[[int], list[Ink]]
+    recognizer: Recognizer, samples: Sequence[tuple[EnrolledSample, bytes]]
 ) -> list[Document]:
-    """A gallery's samples. Each one's part is "sample" and its id."""
-    work = partial(_embed_loaded, _Embedder(recognizer), load)
-    ids = [each.id if each.lines else None for each in samples]  # a damaged one has no lines
+    """A gallery's samples, with their packed ink. Each one's part is "sample" and its id."""
+    # A damaged sample has no lines.
+    loads = [partial(_unpacked, [packed] if each.lines else []) for each, packed in samples]
+    specimens = map_files(partial(_embed_loaded, _Embedder(recognizer)), loads, "Reading")
     return [
-        Document(each.source, f"sample {each.id}", each.writer, specimen, partial(load, each.id))
-        for each, specimen in zip(samples, map_files(work, ids, "Reading"), strict=True)
+        Document(each.source, f"sample {each.id}", each.writer, specimen, load)
+        for specimen, (each, _), load in zip(specimens, samples, loads, strict=True)
     ]
 
 
@@ -174,8 +175,12 @@ def _both(transform: Callable[[Ink], T], embed: _Embedder, ink: Ink) -> tuple[T,
     return transform(ink), embed(ink)
 
 
-def _embed_loaded(embed: _Embedder, load: Callable[[int], list[Ink]], id_: int | None) -> Specimen:
-    return embed([] if id_ is None else load(id_))
+def _unpacked(packed: list[bytes]) -> list[Ink]:
+    return [parsed_ink(each) for each in packed]
+
+
+def _embed_loaded(embed: _Embedder, load: Callable[[], list[Ink]]) -> Specimen:
+    return embed(load())
 
 
 def _read_again(rows: list[tuple[Path, str | None]], options: ReadOptions) -> list[Ink]:

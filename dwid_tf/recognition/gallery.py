@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -207,7 +206,9 @@ class Gallery:
         """
         recognizer = self.recognizer
         if ink is None:
-            documents = of_samples(recognizer, self.samples(), partial(_stored_ink, self.path))
+            with self._file.reading() as store:
+                samples = [(each, store.packed_ink(each.id)) for each in store.samples()]
+            documents = of_samples(recognizer, samples)
         else:
             documents = of_inks(recognizer, as_list(ink))
         return audit_documents(recognizer, documents, error_rate, self._calibrated(recognizer))
@@ -372,11 +373,6 @@ class Gallery:
             if self._snapshot is None or self._snapshot.revision != store.get("revision"):
                 self._snapshot = Snapshot(store, recognizer)
             return self._snapshot
-
-
-def _stored_ink(path: Path, sample: int) -> list[Ink]:
-    with GalleryFile(path).reading() as store:
-        return [store.ink(sample)]
 
 
 def _entries(recognizer: Recognizer, writer: str, ink: Inks) -> list[Entry]:
