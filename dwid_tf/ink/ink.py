@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,6 +34,9 @@ class Ink:
         source: the file that holds the points, if they came from one.
         part: the document's name within its file, for formats that hold several.
         notes: what the reader had to guess or leave out, in words for the user.
+        declared: what the file or the user has said of the orientation. Ink with a declared
+            "y axis" may lie on its side, but is not upside down or mirrored. "upright" ink is
+            never turned.
     """
 
     xy: Floats
@@ -42,6 +46,7 @@ class Ink:
     source: str | None = None
     part: str | None = None
     notes: tuple[str, ...] = ()
+    declared: Literal["y axis", "upright"] | None = None
 
     def __post_init__(self) -> None:
         if not len(self.xy):
@@ -107,6 +112,11 @@ class Ink:
     def strokes(self) -> list[Floats]:
         """The (points, 2) positions of each stroke."""
         return np.split(self.xy, self.stroke_starts[1:])
+
+    @cached_property
+    def stroke_ends(self) -> Indices:
+        """(strokes,) index of each stroke's last point."""
+        return np.append(self.stroke_starts[1:], len(self.xy)) - 1
 
     @cached_property
     def stroke_of_point(self) -> Indices:

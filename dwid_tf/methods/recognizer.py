@@ -67,7 +67,8 @@ class Recognizer(ABC):
 
 def with_profiles(templates: Floats, lines: Sequence[Line]) -> Floats:
     """A method's (lines, size) templates, each followed by its line's profile."""
-    return np.hstack([templates, np.reshape([profile(line) for line in lines], (-1, PROFILE_SIZE))])
+    profiles = [profile(line.ink, line.stroke_height) for line in lines]
+    return np.hstack([templates, np.reshape(profiles, (-1, PROFILE_SIZE))])
 
 
 def as_list(ink: Inks) -> list[Ink]:

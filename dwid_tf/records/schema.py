@@ -58,5 +58,5 @@ def decode_line(record: bytes) -> tuple[Line, Labels]:
     features = tf.train.Example.FromString(record).features.feature
     columns = {n: np.array(features[n].float_list.value) for n in _POINT_FIELDS if n in features}
     strokes, segments, characters = (np.array(features[n].int64_list.value) for n in _OFFSET_FIELDS)
-    line = Line(Ink.from_columns(columns, strokes), segments, characters, np.zeros(2), 1.0)
+    line = Line(Ink.from_columns(columns, strokes), segments, characters)
     return line, Labels(*(features[name].int64_list.value[0] for name in Labels._fields))

@@ -1,12 +1,13 @@
 """From a page of ink to lines, segments and pseudo-characters (DeepWriterID, section 5.2).
 
-A segment is the part of a stroke between two corners. A pseudo-character is a run of segments
-about as wide as the line is high. Lengths are in line heights or in stroke heights, which
-`segmentation/heights.py` defines.
+A page is tidied first. A segment is the part of a stroke between two corners. A
+pseudo-character is a run of segments about as wide as the line is high. Lengths are in line
+heights or in stroke heights, which `segmentation/heights.py` defines.
 """
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from dwid_tf.ink.ink import Floats, Indices, Ink
 from dwid_tf.segmentation.characters import character_starts
 from dwid_tf.segmentation.corners import segment_starts
 from dwid_tf.segmentation.heights import line_height, stroke_height
-from dwid_tf.segmentation.lines import find_lines
-from dwid_tf.segmentation.spikes import remove_spikes
+from dwid_tf.segmentation.tidying import TidyPage, rotation, tidy
+from dwid_tf.support.notes import note
 from dwid_tf.support.settings import Settings, setting
 
 _MIN_STROKE_HEIGHT = 0.02
@@ -32,27 +33,58 @@ class Segmentation(Settings):
     )
 
 
+class Source(NamedTuple):
+    """Where in its document a line came from.
+
+    Attributes:
+        ink: its points as they were given.
+        strokes: the numbers of their strokes.
+        corner, turn: its top left corner once it was levelled, and the angle that levelled it.
+    """
+
+    ink: Ink
+    strokes: tuple[int, ...]
+    corner: Floats
+    turn: float
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
     """One line of writing, cut into segments and pseudo-characters.
 
     Attributes:
-        ink: the points as sampled, in line heights from the line's top left corner.
+        ink: its tidied points, in line heights from its top left corner.
         segment_starts: (segments,) the first point of each segment.
         character_starts: (characters,) the first segment of each pseudo-character.
-        origin: (2,) that corner on the page.
-        height: the line height on the page.
-        strokes: the numbers, in the document, of the strokes that it came from.
-        box: the left, top, right and bottom of those strokes, in the document's coordinates.
+        height: the line height, in the document's unit.
+        source: records do not keep it.
     """
 
     ink: Ink
     segment_starts: Indices
     character_starts: Indices
-    origin: Floats
-    height: float
-    strokes: tuple[int, ...] = ()
-    box: tuple[float, ...] = ()
+    height: float = 1.0
+    source: Source | None = None
+
+    @property
+    def given(self) -> Ink:
+        """Its points before tidying, by which copies of it are known."""
+        return self.source.ink if self.source else self.ink
+
+    @property
+    def strokes(self) -> tuple[int, ...]:
+        """The numbers, in the document, of the strokes that it came from."""
+        return self.source.strokes if self.source else ()
+
+    @property
+    def box(self) -> tuple[float, ...]:
+        """Its left, top, right and bottom, in the document's coordinates."""
+        return (*self.given.xy.min(axis=0).tolist(), *self.given.xy.max(axis=0).tolist())
+
+    def on_page(self, xy: Floats) -> Floats:
+        """Where points in the coordinates of `ink` lie on the upright page."""
+        corner, turn = (self.source.corner, self.source.turn) if self.source else (0, 0)
+        return (xy * self.height + corner) @ rotation(-turn)
 
     @cached_property
     def stroke_height(self) -> float:
@@ -68,18 +100,23 @@ class Line:
 
 
 def segment(ink: Ink, settings: Segmentation = Segmentation()) -> list[Line]:
-    """Remove a document's spikes, find its lines and cut each up. Dots alone give no line."""
+    """Tidy a document, note what that took, and cut each line up. Dots alone give no line."""
+    page = tidy(ink)
+    for message in page.notes:
+        note(message, ink.source)
+    return cut_lines(ink, page, settings)
+
+
+def cut_lines(given: Ink, page: TidyPage, settings: Segmentation = Segmentation()) -> list[Line]:
+    """The lines of some ink, from the page that `tidy` made of it."""
     lines = []
-    numbered = replace(ink, channels={**ink.channels, "point": np.arange(len(ink.xy), dtype=float)})
-    for line in find_lines(remove_spikes(numbered)):
-        points = line.channels["point"].astype(np.intp)
-        line = replace(line, channels={name: line.channels[name] for name in ink.channels})
-        strokes = tuple(np.unique(ink.stroke_of_point[points]).tolist())
-        box = (*line.xy.min(axis=0).tolist(), *line.xy.max(axis=0).tolist())
+    for line, points, turn in page.lines:
         if height := line_height(line):
-            origin = line.xy.min(axis=0)
-            scaled = replace(line, xy=(line.xy - origin) / height)
+            corner = line.xy.min(axis=0)
+            scaled = replace(line, xy=(line.xy - corner) / height)
             segments = segment_starts(scaled, SAMPLE_SPACING)
             characters = character_starts(scaled, segments, settings.character_ratio)
-            lines.append(Line(scaled, segments, characters, origin, height, strokes, box))
+            strokes = tuple(np.unique(given.stroke_of_point[points]).tolist())
+            source = Source(given.select(points), strokes, corner, turn)
+            lines.append(Line(scaled, segments, characters, height, source))
     return lines

@@ -1,8 +1,8 @@
-"""Two units of length that are measured on the writing itself, since files share no unit."""
+"""Units of length that are measured on the writing itself, since files share no unit."""
 
 import numpy as np
 
-from dwid_tf.ink.ink import Ink
+from dwid_tf.ink.ink import Floats, Ink
 
 _MAX_SLOPE = 0.25
 # Five standard deviations reach from the descenders to the ascenders of Latin script.
@@ -16,14 +16,19 @@ def stroke_height(ink: Ink) -> float:
     Each counts in proportion to its height. The ink need not be cut into lines first. The result
     is zero if the pen never moves vertically.
     """
-    moving = np.flatnonzero(ink.steps[:, 1])
-    if not len(moving):
-        return 0.0
-    rises = ink.steps[moving, 1]
-    run_key = 2 * ink.stroke_of_point[moving] + (rises > 0)
-    run_starts = np.flatnonzero(np.diff(run_key, prepend=-1))
-    heights = np.abs(np.add.reduceat(rises, run_starts))
-    return float(np.quantile(heights, 0.5, weights=heights, method="inverted_cdf"))
+    heights = _runs(ink, axis=1)
+    return _weighted_median(heights, heights)
+
+
+def rough_size(ink: Ink) -> float:
+    """About the size of a small letter, on a page that may lie on its side or hold figures.
+
+    It is the median of the pen's runs along both axes. As in `stroke_height`, a run counts in
+    proportion to its size, but only up to a limit, so that a few long lines cannot decide.
+    """
+    sizes = np.concatenate([_runs(ink, axis) for axis in (0, 1)])
+    limit = _weighted_median(sizes, np.sqrt(sizes))
+    return _weighted_median(sizes, np.minimum(sizes, limit))
 
 
 def line_height(line: Ink) -> float:
@@ -44,3 +49,19 @@ def line_height(line: Ink) -> float:
     slope = np.clip(xy / xx, -_MAX_SLOPE, _MAX_SLOPE) if xx else 0.0
     deviation = np.sqrt(max(yy - 2 * slope * xy + slope**2 * xx, 0.0))
     return float(max(_DEVIATIONS_PER_HEIGHT * deviation, np.ptp(line.xy[:, 0]) / _MAX_ASPECT_RATIO))
+
+
+def _runs(ink: Ink, axis: int) -> Floats:
+    """How far the pen goes along an axis each time, before it turns back or is lifted."""
+    moving = np.flatnonzero(ink.steps[:, axis])
+    moves = ink.steps[moving, axis]
+    run_key = 2 * ink.stroke_of_point[moving] + (moves > 0)
+    return np.abs(np.add.reduceat(moves, np.flatnonzero(np.diff(run_key, prepend=-1))))
+
+
+def _weighted_median(values: Floats, weights: Floats) -> float:
+    if not len(values):
+        return 0.0
+    order = np.argsort(values)
+    passed = weights[order].cumsum()
+    return float(values[order[passed.searchsorted(passed[-1] / 2)]])

@@ -7,8 +7,7 @@ to tell writers apart.
 
 import numpy as np
 
-from dwid_tf.ink.ink import Floats
-from dwid_tf.segmentation import Line
+from dwid_tf.ink.ink import Floats, Ink
 
 PROFILE_SIZE = 94
 
@@ -17,16 +16,15 @@ _MAX_SAMPLES = 20_000
 _DIRECTIONS = 8
 
 
-def profile(line: Line) -> Floats:
-    """(PROFILE_SIZE,) the square roots of four histograms' shares.
+def profile(ink: Ink, unit: float) -> Floats:
+    """(PROFILE_SIZE,) the square roots of four histograms' shares, for letters `unit` high.
 
     They count direction against turning along the strokes, each stroke's direction against its
     straightness, each pen-up move's direction against its length, and the strokes' lengths.
     """
-    ink = line.ink
-    points = (ink.xy[:, 0] + 1j * ink.xy[:, 1]) / line.stroke_height
-    travel = ink.step_lengths.cumsum() / line.stroke_height
-    first, last = ink.stroke_starts, np.append(ink.stroke_starts[1:], len(points)) - 1
+    points = (ink.xy[:, 0] + 1j * ink.xy[:, 1]) / unit
+    travel = ink.step_lengths.cumsum() / unit
+    first, last = ink.stroke_starts, ink.stroke_ends
     lengths, chords = travel[last] - travel[first], points[last] - points[first]
     moves = points[first[1:]] - points[last[:-1]]
     before, after = _bends(points, travel + ink.stroke_of_point, ink.stroke_of_point)
@@ -37,6 +35,14 @@ def profile(line: Line) -> Floats:
         _bins(2 + np.log2(lengths + 0.01) / 1.5, 6).sum(axis=0),
     )
     return np.sqrt(np.concatenate([each.ravel() / (each.sum() + 1) for each in histograms]))
+
+
+def turned(values: Floats, quarters: int, flipped: bool) -> Floats:
+    """The profile that the same ink has with y reversed or not, and then turned from x to y."""
+    directions = (np.arange(_DIRECTIONS) - 2 * quarters) * (-1 if flipped else 1) % _DIRECTIONS
+    bends, chords, moves, lengths = np.split(values, _DIRECTIONS * np.array([5, 8, 11]))
+    bends, chords, moves = (x.reshape(_DIRECTIONS, -1)[directions] for x in (bends, chords, moves))
+    return np.concatenate([bends[:, ::-1] if flipped else bends, chords, moves, lengths], axis=None)
 
 
 def _bends(points: np.ndarray, travel: Floats, strokes: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -16,7 +16,7 @@ def copies(strokes, count=1):
     """A character in which every step of a stroke is a segment."""
     ink = Ink.from_strokes(strokes)
     starts = np.flatnonzero(np.roll(ink.step_lengths, -1))
-    record = encode(Line(ink, starts, np.array([0]), np.zeros(2), 1.0), Labels(0, 0, 0))
+    record = encode(Line(ink, starts, np.array([0])), Labels(0, 0, 0))
     return fit_to_box(next(iter(characters_of(record).repeat(count).padded_batch(count))))
 
 

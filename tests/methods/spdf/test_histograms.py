@@ -17,7 +17,7 @@ def line(points, **channels):
     ink = replace(
         Ink.from_strokes([points]), channels={k: np.array(v, float) for k, v in channels.items()}
     )
-    return Line(ink, segment_starts(ink, 1 / 27), np.array([0]), np.zeros(2), 1.0)
+    return Line(ink, segment_starts(ink, 1 / 27), np.array([0]))
 
 
 @pytest.mark.parametrize(

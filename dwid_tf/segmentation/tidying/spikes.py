@@ -3,10 +3,12 @@
 import numpy as np
 
 from dwid_tf.ink.ink import Ink
-from dwid_tf.segmentation.heights import stroke_height
+from dwid_tf.segmentation.heights import rough_size
+from dwid_tf.segmentation.tidying.sampling import without_noise
+from dwid_tf.segmentation.tidying.strokes import usual_step
 
 _JUMP_IN_STEPS = 8.0
-_JUMP_IN_HEIGHTS = 1.2
+_JUMP_IN_SIZES = 1.5
 _MAX_SPIKE_POINTS = 3
 
 
@@ -14,23 +16,20 @@ def remove_spikes(ink: Ink) -> Ink:
     """Drop short excursions from strokes, and lift the pen over any jump that remains.
 
     A jump is a step that is long beside both the other steps and the letters, so fast
-    writing and sparsely sampled ink are left alone.
+    writing and sparsely sampled ink are left alone. A stroke of nothing but jumps, as a shape
+    tool draws, is dropped whole.
     """
-    lengths = ink.step_lengths
-    if not lengths.any():
+    limit = _JUMP_IN_STEPS * usual_step(ink)
+    if ink.step_lengths.max() <= limit:
         return ink
-    limit = _JUMP_IN_STEPS * float(np.quantile(lengths[lengths > 0], 0.7))
-    if lengths.max() <= limit:
-        return ink
-    limit = max(limit, _JUMP_IN_HEIGHTS * stroke_height(_lift_over_jumps(ink, limit)))
+    limit = max(limit, _JUMP_IN_SIZES * rough_size(without_noise(_lift_over_jumps(ink, limit))))
 
     pieces = _lift_over_jumps(ink, limit)
-    sizes = np.bincount(pieces.stroke_of_point)
     stroke_of_piece = ink.stroke_of_point[pieces.stroke_starts]
-    by_size = np.lexsort((-sizes, stroke_of_piece))
-    largest_of_stroke = by_size[np.flatnonzero(np.diff(stroke_of_piece, prepend=-1))]
-    kept = sizes > _MAX_SPIKE_POINTS
-    kept[largest_of_stroke] = True
+    is_whole = np.bincount(stroke_of_piece)[stroke_of_piece] == 1
+    kept = is_whole | (np.bincount(pieces.stroke_of_point) > _MAX_SPIKE_POINTS)
+    if not kept.any():
+        return ink
     return _lift_over_jumps(ink.select(np.flatnonzero(kept[pieces.stroke_of_point])), limit)
 
 

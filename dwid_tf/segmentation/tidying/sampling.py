@@ -1,0 +1,73 @@
+"""Evening out how devices sample: noise and pixel steps at high rates, and corners at low ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dwid_tf.ink.ink import Floats, Ink, starts_of
+
+_MIN_SHORTENING = 0.01  # a path that smoothing shortens by less has no noise worth removing
+_MAX_REACH = 64  # points
+_SPARSE_STEP = 0.42  # in stroke heights
+_FILLED_STEP = 0.15
+_MAX_PARTS = 8
+
+
+def without_noise(ink: Ink) -> Ink:
+    """Average each point with its neighbours, as widely as that removes noise rather than shape.
+
+    Smoothing shortens a path. Each doubling of its reach takes less length from the noise than the
+    last did, and more from the letters. It stops where the two balance, which needs no unit of
+    length and no clock. Clean ink is returned as it is.
+    """
+    is_new = ink.step_lengths > 0
+    is_new[ink.stroke_starts] = True
+    moving = ink.select(np.flatnonzero(is_new))
+    best, reach = moving, 1
+    smoother = _smoothed(moving, reach)
+    while (gain := _shortening(best, smoother)) > _MIN_SHORTENING and reach < _MAX_REACH:
+        smoothest = _smoothed(smoother, reach := 2 * reach)
+        if _shortening(smoother, smoothest) > gain:
+            break
+        best, smoother = smoother, smoothest
+    return ink if best is moving else replace(ink, xy=best.xy[is_new.cumsum() - 1])
+
+
+def with_curves(ink: Ink, unit: float) -> Ink:
+    """If the points are far apart for writing of this height, add some on a curve through them.
+
+    Each step becomes a cubic whose ends point along the sum of the neighbouring steps' directions.
+    That sum vanishes where the pen turns back, so cusps stay sharp.
+    """
+    lengths = ink.step_lengths
+    if np.square(lengths).sum() <= _SPARSE_STEP * unit * lengths.sum():
+        return ink
+    arriving = ink.steps / (lengths[:, None] + 1e-300)
+    leaving = np.roll(arriving, -1, axis=0)
+    neighbours = (lengths > 0).astype(int) + (np.roll(lengths, -1) > 0)
+    tangents = (arriving + leaving) / np.maximum(neighbours, 1)[:, None]
+
+    parts = np.clip(np.ceil(lengths / (_FILLED_STEP * unit)), 1, _MAX_PARTS).astype(np.intp)
+    end = np.repeat(np.arange(len(parts)), parts)
+    share = (np.arange(len(end)) - starts_of(parts)[end] + 1) / parts[end]
+    t, chord = share[:, None], ink.steps[end]
+    out, into = (lengths[end, None] * tangents[at] - chord for at in (end - 1, end))
+    xy = ink.xy[end] - (1 - t) * chord + t * (1 - t) * ((1 - t) * out - t * into)
+    channels = {
+        name: np.interp(end - 1 + share, np.arange(len(values)), values)
+        for name, values in ink.channels.items()
+    }
+    return replace(ink, xy=xy, stroke_starts=starts_of(parts)[ink.stroke_starts], channels=channels)
+
+
+def _smoothed(ink: Ink, reach: int) -> Ink:
+    """Each point averaged with those `reach` before and after it. Stroke ends stay in place."""
+    point = np.arange(len(ink.xy))
+    first, last = ink.stroke_starts[ink.stroke_of_point], ink.stroke_ends[ink.stroke_of_point]
+    own = np.minimum(np.minimum(point - first, last - point), reach)
+    xy: Floats = (ink.xy[point - own] + 2 * ink.xy + ink.xy[point + own]) / 4
+    return replace(ink, xy=xy)
+
+
+def _shortening(before: Ink, after: Ink) -> float:
+    return float(1 - after.step_lengths.sum() / (before.step_lengths.sum() + 1e-300))
