@@ -33,7 +33,7 @@ LAYOUTS: dict[str, Any] = {
 
 def network_for(name: str, precision: str) -> keras.Model:
     if name == "strokenet":
-        return StrokeNet(WRITERS, (), True, precision)
+        return StrokeNet(WRITERS, normalize=True, precision=precision)
     return SparseCNN(MAX_LEVEL, WRITERS, normalize=True, precision=precision)
 
 

@@ -48,13 +48,19 @@ class CnnRecipe(Settings):
 
 @dataclass(frozen=True)
 class StrokeNetRecipe(Settings):
-    """StrokeNet's input and loss."""
+    """StrokeNet's size, input and loss."""
 
+    size: str = setting(
+        "small", "StrokeNet: the large one suits hundreds of writers.", choices=("small", "large")
+    )
     dynamics: tuple[str, ...] = setting(
         (), f"StrokeNet: channels to use beside shape, of {', '.join(CHANNELS)}."
     )
     vary_devices: bool = setting(
-        False, "StrokeNet: vary sampling rate, smoothing, noise and resolution."
+        False, "StrokeNet: imitate other devices' sampling and noise, and apps' smoothing."
+    )
+    add_variants: bool = setting(
+        False, "StrokeNet: train on mirrored, turned and reversed ink too, as further writers."
     )
     margin: float = setting(0.1, "StrokeNet: the loss's margin, as a cosine.", within=(0, 1))
 
@@ -62,6 +68,8 @@ class StrokeNetRecipe(Settings):
         super().__post_init__()
         if not set(self.dynamics) <= set(CHANNELS):
             raise DwidError(f"dynamics must be among {', '.join(CHANNELS)}")
+        if self.add_variants and self.dynamics:
+            raise DwidError("add_variants changes the shape alone, so it takes no dynamics")
 
 
 @dataclass(frozen=True)

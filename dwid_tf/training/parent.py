@@ -29,7 +29,7 @@ class Parent:
             recipe,
             network=own.network,
             cnn=replace(recipe.cnn, level=own.cnn.level),
-            strokenet=replace(recipe.strokenet, dynamics=dynamics),
+            strokenet=replace(recipe.strokenet, size=own.strokenet.size, dynamics=dynamics),
         )
 
     def initialise(self, network: keras.Model, model: Model, inputs: Any) -> None:

@@ -9,11 +9,12 @@ from dwid_tf.methods.shared.stage import load_plain_weights
 from dwid_tf.methods.strokenet.features import window_features
 from dwid_tf.methods.strokenet.network import StrokeNet
 from dwid_tf.methods.strokenet.points import WINDOW_POINTS
+from dwid_tf.models.recipe import StrokeNetRecipe
 
 
-def to_litert(weights: Sequence[np.ndarray], dynamics: tuple[str, ...]) -> bytes:
-    """A model of one window, with float16 weights. `docs/storage.md` gives its signature."""
-    network = StrokeNet(weights[-1].shape[1], dynamics)
+def to_litert(weights: Sequence[np.ndarray], recipe: StrokeNetRecipe) -> bytes:
+    """A model of one window, with float16 weights. `docs/litert.md` gives its signature."""
+    network, dynamics = StrokeNet(weights[-1].shape[1], recipe), recipe.dynamics
     load_plain_weights(network, weights)
 
     @tf.function(input_signature=[tf.TensorSpec([1, WINDOW_POINTS, 3 + len(dynamics)])])

@@ -7,17 +7,21 @@ from keras import ops
 from dwid_tf.methods.shared.compiling import Tensor, fused
 from dwid_tf.methods.shared.stage import Stage
 from dwid_tf.methods.strokenet.features import Window, feature_count, window_features
+from dwid_tf.models.recipe import StrokeNetRecipe
 
 EMBEDDING = 192
 # Width, stride and filters.
-_CONVOLUTIONS = ((5, 1, 48), (4, 2, 96), (3, 1, 128), (4, 2, 160), (3, 1, 192), (1, 1, 384))
+_CONVOLUTIONS = {
+    "small": ((5, 1, 48), (4, 2, 96), (3, 1, 128), (4, 2, 160), (3, 1, 192), (1, 1, 384)),
+    "large": ((5, 1, 64), (4, 2, 160), (3, 1, 192), (4, 2, 256), (3, 1, 288), (1, 1, 640)),
+}
 
 
 class StrokeNet(keras.Model):
     """Scores windows of writing by the cosine between their embedding and each writer's.
 
     Args:
-        dynamics: the channels that it uses beside the pen's position.
+        recipe: gives its size, and the channels that it uses beside the pen's position.
         normalize: train with batch normalisation, which `plain_weights` folds away.
         precision: of the convolutions.
     """
@@ -25,15 +29,15 @@ class StrokeNet(keras.Model):
     def __init__(
         self,
         writers: int,
-        dynamics: tuple[str, ...] = (),
+        recipe: StrokeNetRecipe = StrokeNetRecipe(),
         normalize: bool = False,
         precision: str = "float32",
     ) -> None:
         super().__init__(name="strokenet")
-        self.precision = precision
-        self._window = fused(lambda points: window_features(points, dynamics))
-        self.hidden, inputs = [], feature_count(dynamics)
-        for number, (width, _, filters) in enumerate(_CONVOLUTIONS):
+        self.precision, self._shapes = precision, _CONVOLUTIONS[recipe.size]
+        self._window = fused(lambda points: window_features(points, recipe.dynamics))
+        self.hidden, inputs = [], feature_count(recipe.dynamics)
+        for number, (width, _, filters) in enumerate(self._shapes):
             self.hidden.append(Stage((width, inputs, filters), normalize, name=f"stage{number}"))
             inputs = filters
         self.hidden.append(Stage((2 * inputs, EMBEDDING), normalize, False, name="projection"))
@@ -53,7 +57,7 @@ class StrokeNet(keras.Model):
         return projection.activate(ops.matmul(pooled, projection.kernel()), training)[0]
 
     def statistics(self, window: Window) -> Tensor:
-        """(windows, 1920) each filter's mean and deviation, in every convolution but the first.
+        """(windows, statistics) each filter's mean and deviation, in every convolution but the first.
 
         The first depends too much on the device. The others tell new writers apart better than
         the embedding does, above all in other scripts.
@@ -63,7 +67,7 @@ class StrokeNet(keras.Model):
     def _convolved(self, window: Window, training: bool = False) -> list[tuple[Tensor, Tensor]]:
         """Each convolution's outputs, and where along them there is ink."""
         x, present, layers = window.features, window.present, []
-        for stage, (_, stride, filters) in zip(self.hidden[:-1], _CONVOLUTIONS, strict=True):
+        for stage, (_, stride, filters) in zip(self.hidden[:-1], self._shapes, strict=True):
             x = ops.conv(ops.cast(x, self.precision), stage.kernel(self.precision), stride, "same")
             rows, _ = stage.activate(ops.reshape(x, (-1, filters)), training)
             x, present = ops.reshape(rows, (-1, *x.shape[1:])), present[:, ::stride]

@@ -7,7 +7,10 @@ import numpy as np
 import tensorflow as tf
 
 from dwid_tf.methods.shared.streams import PARALLEL_BATCHES, Batch, Share, shuffled_lines
+from dwid_tf.methods.strokenet.apps import imitate_apps
 from dwid_tf.methods.strokenet.points import WINDOW_POINTS
+from dwid_tf.methods.strokenet.variants import as_variants
+from dwid_tf.models.recipe import StrokeNetRecipe
 from dwid_tf.records.schema import decode
 
 _WINDOWS_PER_EPOCH = 200_000
@@ -103,18 +106,39 @@ def line_points(line: dict[str, tf.Tensor], dynamics: tuple[str, ...]) -> tf.Ten
 
 
 def window_batches(
-    windows: tf.data.Dataset, size: int, vary_device: bool, seed: int, first: int = 0
+    windows: tf.data.Dataset,
+    size: int,
+    recipe: StrokeNetRecipe,
+    writers: int,
+    seed: int,
+    first: int = 0,
 ) -> tf.data.Dataset:
-    """Augmented batches numbered from `first`. A batch's number and the seed fix its draws."""
+    """Augmented batches numbered from `first`. A batch's number and the seed fix its draws.
+
+    Variant v of writer w is numbered w + v x `writers`.
+    """
+
+    def change(points: np.ndarray, writer: np.ndarray, number: int) -> tuple[np.ndarray, ...]:
+        if recipe.add_variants:
+            points, variants = as_variants(points, np.array([seed, number, 0]))
+            writer = writer + writers * variants
+        if recipe.vary_devices:
+            points = imitate_apps(points, np.array([seed, number, 1]))
+        return points, writer
 
     @tf.function(jit_compile=True, autograph=False)
     def augment(points: tf.Tensor, key: tf.Tensor) -> tf.Tensor:
         device_seed, affine_seed = tf.unstack(tf.random.split(key))
-        return _distort(vary_devices(points, device_seed) if vary_device else points, affine_seed)
+        varied = vary_devices(points, device_seed) if recipe.vary_devices else points
+        return _distort(varied, affine_seed)
 
     def prepare(number: tf.Tensor, batch: Batch) -> Batch:
+        points, writer = given = batch.inputs, batch.writer
+        if recipe.add_variants or recipe.vary_devices:
+            changed = tf.numpy_function(change, [*given, number], [tf.float32, tf.int64])
+            points, writer = map(tf.ensure_shape, changed, (each.shape for each in given))
         key = tf.stack([tf.constant(seed, tf.int64), number])
-        return batch._replace(inputs=augment(batch.inputs, key))
+        return batch._replace(inputs=augment(points, key), writer=writer)
 
     numbered = windows.batch(size, drop_remainder=True).enumerate(first)
     return numbered.map(prepare, PARALLEL_BATCHES).prefetch(2)

@@ -30,8 +30,9 @@ ORIENTATIONS = [Orientation(quarters, flipped) for flipped in (False, True) for 
 
 _ORDERS = np.array([turned(np.arange(PROFILE_SIZE), *each) for each in ORIENTATIONS])
 _ON_ITS_SIDE = [Orientation(1), Orientation(3)]
-_MIN_TRAVEL = 20.0  # in letter sizes; about six letters
-_MARGIN = 0.03  # by which another orientation must be likelier than the given one, for each value
+_MIN_TRAVEL, _MAX_TRAVEL = 20.0, 2500.0  # in letter sizes: about six letters, and a full page
+# Another orientation must cost less than the given one by _MARGIN + _MARGIN_WHEN_SHORT / travel.
+_MARGIN, _MARGIN_WHEN_SHORT = 0.02, 1.5
 _RIDGE = 3e-4  # added to each variance, since some bins are nearly always empty
 # Ink of a known script lies within a distance of _NEAR + _NEAR_WHEN_SHORT / travel.
 _NEAR, _NEAR_WHEN_SHORT = 0.7, 110.0
@@ -53,15 +54,16 @@ class Scripts(NamedTuple):
 
     def orientation(self, ink: Ink, unit: float) -> Orientation:
         """What makes level ink with letters of this size upright. In doubt, it stays as given."""
-        travel = ink.step_lengths.sum() / unit
-        if ink.declared == "upright" or travel < _MIN_TRAVEL:
+        passed = ink.step_lengths.cumsum() / unit
+        if ink.declared == "upright" or (travel := min(passed[-1], _MAX_TRAVEL)) < _MIN_TRAVEL:
             return AS_GIVEN
-        offsets = profile(ink, unit)[_ORDERS] - self.means[:, None]
+        opening = ink.select(np.flatnonzero(passed <= _MAX_TRAVEL))
+        offsets = profile(opening, unit)[_ORDERS] - self.means[:, None]
         distances = np.square(offsets @ self.whitenings).mean(axis=2)
         # The negative log density for each value, with the scale fitted to the ink at hand.
         volumes = -np.log(self.whitenings.diagonal(axis1=1, axis2=2)).mean(axis=1, keepdims=True)
         costs = np.log(distances) / 2 + volumes
-        costs[:, 0] -= _MARGIN
+        costs[:, 0] -= _MARGIN + _MARGIN_WHEN_SHORT / travel
         script, place = np.unravel_index(costs.argmin(), costs.shape)
         best = ORIENTATIONS[place]
         if ink.declared == "y axis" and best not in _ON_ITS_SIDE:

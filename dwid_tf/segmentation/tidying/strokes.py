@@ -6,7 +6,7 @@ from dwid_tf.ink.ink import Ink
 
 _TOUCHING = 1e-3  # of a usual step
 _GAP_INTERVALS, _GAP_SECONDS = 4.0, 0.06  # a gap in time is longer than both
-_LONG_STEP = 3.0  # in usual steps
+_LONG_STEP, _LONG_GAP = 3.0, 0.15  # in usual steps, and seconds: more than a few lost samples
 _GAPS_PER_STROKE = 3  # more than so many show that the file marks no pen lifts
 
 
@@ -38,9 +38,9 @@ def split_at_gaps(ink: Ink) -> Ink:
     if not (intervals > 0).any():
         return ink
     is_gap = intervals > max(_GAP_INTERVALS * np.median(intervals[intervals > 0]), _GAP_SECONDS)
-    is_lift = is_gap & (ink.step_lengths > _LONG_STEP * usual_step(ink))
-    if is_lift.sum() > _GAPS_PER_STROKE * len(ink.stroke_starts):
-        is_lift = is_gap
+    is_jump = is_gap & (ink.step_lengths > _LONG_STEP * usual_step(ink))
+    has_no_lifts = is_jump.sum() > _GAPS_PER_STROKE * len(ink.stroke_starts)
+    is_lift = is_gap if has_no_lifts else is_jump & (intervals > _LONG_GAP)
     if not is_lift.any():
         return ink
     return ink.select(np.arange(len(ink.xy)), ink.stroke_of_point + is_lift.cumsum())
