@@ -60,7 +60,7 @@ class SeenInk:
 
 
 def _fingerprints(row: Row) -> Fingerprints:
-    return fingerprints(line.ink for line in row.lines)
+    return fingerprints(line.given for line in row.lines)
 
 
 def _overlap(strokes: Fingerprints, ordered: Fingerprints) -> bool:

@@ -14,6 +14,7 @@ from dwid_tf.ink.formats.source import ReadOptions
 from dwid_tf.ink.ink import Ink
 from dwid_tf.ink.manifest import Sample
 from dwid_tf.ink.reading import read_quietly
+from dwid_tf.support.notes import collected_notes
 from dwid_tf.support.progress import map_files
 from dwid_tf.support.settings import Settings, setting
 
@@ -114,7 +115,8 @@ def name_some(items: Sequence[object]) -> str:
 def _read(path: Path, options: ReadOptions, transform: Callable[[Ink], T]) -> _Outcome[T]:
     try:
         inks = read_quietly(path, options)
-        notes = frozenset(note for ink in inks for note in ink.notes)
-        return _Outcome({ink.part: transform(ink) for ink in inks}, notes)
+        with collected_notes() as notes:
+            documents = {ink.part: transform(ink) for ink in inks}
+        return _Outcome(documents, frozenset(notes).union(*(ink.notes for ink in inks)))
     except InkError as error:
         return _Outcome(error=error.in_file(path))

@@ -31,7 +31,7 @@ class BuildOptions(Settings):
     def cut(self, ink: Ink) -> tuple[list[Line], bytes]:
         """A document's lines and fingerprints. The workers that run this load no TensorFlow."""
         lines = segment(ink, self.segmentation)
-        return lines, fingerprints(line.ink for line in lines).tobytes()
+        return lines, fingerprints(line.given for line in lines).tobytes()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import struct
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +13,6 @@ import numpy as np
 from dwid_tf.errors import DwidError, InkError
 from dwid_tf.ink.ink import Floats, Indices, Ink, Mask
 from dwid_tf.ink.limits import check_count, check_size
-from dwid_tf.ink.orientation import orientation
 from dwid_tf.support.settings import Settings, setting
 
 YAxis = Literal["up", "down"] | None
@@ -28,7 +27,9 @@ class ReadOptions(Settings):
     """What a user may know about files that the files do not say."""
 
     y_axis: str | None = setting(
-        None, "The way y grows in the files, whatever their format says.", choices=("up", "down")
+        None,
+        "The way y grows in the files, whatever their format says. Pages are then never turned.",
+        choices=("up", "down"),
     )
     pressure_max: float | None = setting(
         None, "The device's highest pressure value.", within=(1e-6, 1e9)
@@ -88,24 +89,16 @@ class Source:
         """Build `Ink` with y downwards, from columns that are already in its units.
 
         Args:
-            y_axis: the way y grows in the file. If it is None, the writing itself decides. The
-                user's `y_axis` option overrides both.
+            y_axis: the way y usually grows in the format; down if it has no habit. The user's
+                `y_axis` option overrides that, and keeps tidying from turning the ink.
         """
         if "tilt_x" in columns and "tilt_y" in columns:
             columns = _pen_angles(columns["tilt_x"], columns["tilt_y"]) | columns
         writer = None if (writer or "").strip().lower() in _NOBODY else (writer or "").strip()
         ink = Ink.from_columns(columns, stroke_starts, writer)
-        direction = self.options.y_axis or y_axis or self._guess_y_axis(ink)
-        return ink.flipped() if direction == "up" else ink
-
-    def _guess_y_axis(self, ink: Ink) -> YAxis:
-        looks = orientation(ink)
-        if looks == "upside down":
-            self.note("the writing looks upside down, so it was flipped; --y_axis=down keeps it")
-            return "up"
-        if looks == "unclear":
-            self.note("it is unclear which way up the writing is; if y grows up, pass --y_axis=up")
-        return "down"
+        if self.options.y_axis:
+            ink = replace(ink, declared="upright")
+        return ink.flipped() if (self.options.y_axis or y_axis) == "up" else ink
 
     def pressure(self, values: Floats, maximum: float | None = None) -> dict[str, Floats]:
         """The pressure column, as a share of the device's maximum; none if that is unknown."""

@@ -209,3 +209,39 @@ def test_writing_round_trips_every_channel(read, points, draw):
     (back,) = read(to_inkml(ink))
     assert (strokes(back), back.writer) == (strokes(ink), ink.writer)
     np.testing.assert_equal(back.channels, ink.channels)
+
+
+def transformed(matrix):
+    mapping = f'<mapping type="affine"><affine>{matrix}</affine></mapping>'
+    return f"<canvasTransform>{mapping}</canvasTransform>"
+
+
+def test_the_predefined_defaults_reset_a_context(parse):
+    ink = parse(
+        f"""<context><brush xml:id="eraser"/>{transformed("2 0 0,0 2 0")}</context>
+        <trace>9 9</trace><trace brushRef="#DefaultBrush">1 2</trace>
+        <context brushRef="#DefaultBrush" canvasTransformRef="#DefaultCanvasTransform"/>
+        <trace>3 4</trace>"""
+    )
+    assert ink.xy.tolist() == [[2, 4], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("canvas", "matrix"),
+    [
+        ("", "1 0 0 0,0 2 0 5,0 0 3 0"),
+        ("", "0 2 0 5,0 0 3 0"),
+        ("", "2 0 5,0 3 0"),
+        ("YXT", "0 0 3 0,0 2 0 5,1 0 0 0"),
+    ],
+)
+def test_a_matrix_follows_the_order_of_the_channels(parse, canvas, matrix):
+    canvas = f"<canvas>{channels(*canvas)}</canvas>" if canvas else ""
+    context = f"<context>{canvas}{transformed(matrix)}{channels(*'TXY')}</context>"
+    assert parse(f"{context}<trace>7 1 2</trace>").xy.tolist() == [[7, 6]]
+
+
+def test_pressure_in_per_cent(parse):
+    own = '<channel name="X"/><channel name="Y"/><channel name="F" units="%"/>'
+    ink = parse(f"<traceFormat>{own}</traceFormat><trace>1 2 40</trace>")
+    assert ink.channels["pressure"].tolist() == [0.4]

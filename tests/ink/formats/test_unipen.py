@@ -70,3 +70,8 @@ def test_an_include_that_changes_is_read_anew(read, tmp_path):
     for x in (1, 2.5):
         put(tmp_path / "ink.dat", f".PEN_DOWN\n{x} 1\n")
         assert read(".INCLUDE ink.dat\n", "a.dat")[0].xy[0, 0] == x
+
+
+def test_theta_is_the_angle_in_the_plane(read):
+    (ink,) = read(".COORD X Y THETA PHI\n.PEN_DOWN\n1 2 120 50\n", "a.dat")
+    assert (ink.channels["azimuth"][0], ink.channels["altitude"][0]) == (120, 50)

@@ -92,14 +92,15 @@ def _columns(run: list[Trace], source: Source) -> dict[str, Floats]:
         if not known.all():
             values = np.interp(np.arange(len(values)), np.flatnonzero(known), values[known])
         if name == "pressure":
-            columns |= source.pressure(values, max(channel.maximum or 0, 0))
+            highest = channel.maximum or (100 if channel.units == "%" else 0)
+            columns |= source.pressure(values, max(highest, 0))
         else:
             columns[name] = _in_units(values, channel, context)
     if "x" not in columns or "y" not in columns:
         raise InkError("a trace's points lack X or Y", run[0].element.sourceline)
     if context.transform:
         x, y = columns["x"], columns["y"]
-        columns["x"], columns["y"] = (a * x + b * y + c for a, b, c in context.transform)
+        columns["x"], columns["y"] = (a * x + b * y + c for a, b, c in context.plane_map())
     return columns
 
 

@@ -29,7 +29,9 @@ class Context:
 
     Attributes:
         resolutions: for each channel that has one: its name, steps per unit, and that unit.
-        transform: the rows of the affine map onto the canvas, or None.
+        transform: the affine map onto the canvas, or None. It has a row for each channel of the
+            canvas, and a column for each of the trace's and for the offset.
+        canvas: the names of the canvas's channels, if it declares them.
         writes: False under a highlighter or an eraser.
     """
 
@@ -37,7 +39,18 @@ class Context:
     intermittent: tuple[Channel, ...] = ()
     resolutions: tuple[tuple[str, float, str], ...] = ()
     transform: tuple[tuple[float, ...], ...] | None = None
+    canvas: tuple[str, ...] = ()
     writes: bool = True
+
+    def plane_map(self) -> list[tuple[float, float, float]]:
+        """The factors of X and Y, and the offset, that give the canvas's X and then its Y."""
+        matrix, own = self.transform or (), tuple(channel.name for channel in self.regular)
+        inputs = own if len(matrix[0]) > len(own) else ("X", "Y")
+        outputs = self.canvas or inputs
+        if len(matrix) < len(outputs):
+            outputs = ("X", "Y")
+        rows = (matrix[outputs.index(axis)] for axis in "XY")
+        return [(row[inputs.index("X")], row[inputs.index("Y")], row[-1]) for row in rows]
 
 
 class Definitions:
@@ -72,8 +85,8 @@ class Definitions:
         context = inherited
         if element.get("contextRef"):
             context = self._defined(self.target(element, "contextRef"), 0)
-        if (brush := self.target(element, "brushRef")) is not None:
-            writes = self._writes(brush, 0)
+        if element.get("brushRef"):
+            writes = self._writes(self.target(element, "brushRef"), 0)
             context = context if writes == context.writes else replace(context, writes=writes)
         return context
 
@@ -86,9 +99,17 @@ class Definitions:
         for owner in (source, element):
             if owner is not None and (channels := self._part(owner, "traceFormat")) is not None:
                 current = _with_format(current, channels)
-        if (transform := self._part(element, "canvasTransform")) is not None:
+        # A reference that finds no element names a predefined default, which resets that part.
+        if self._part(element, "traceFormat") is None and element.get("traceFormatRef"):
+            current = replace(
+                current, regular=self.default.regular, intermittent=self.default.intermittent
+            )
+        if (canvas := self._part(element, "canvas")) is not None or element.get("canvasRef"):
+            current = replace(current, canvas=self._canvas_channels(canvas))
+        transform = self._part(element, "canvasTransform")
+        if transform is not None or element.get("canvasTransformRef"):
             current = replace(current, transform=self._affine(transform))
-        if (brush := self._part(element, "brush")) is not None:
+        if (brush := self._part(element, "brush")) is not None or element.get("brushRef"):
             current = replace(current, writes=self._writes(brush, 0))
         self._contexts[element] = current
         return current
@@ -103,25 +124,33 @@ class Definitions:
         child = element.find(f"{{*}}{name}")
         return self.target(element, f"{name}Ref") if child is None else child
 
-    def _writes(self, brush: Element, depth: int) -> bool:
+    def _canvas_channels(self, canvas: Element | None) -> tuple[str, ...]:
+        channels = None if canvas is None else self._part(canvas, "traceFormat")
+        found = () if channels is None else channels.iterfind("{*}channel")
+        names = tuple(_channel(each).name for each in found)
+        return names if {"X", "Y"} <= set(names) else ()
+
+    def _writes(self, brush: Element | None, depth: int) -> bool:
+        if brush is None:
+            return True
         check_depth(depth, brush)
         if brush not in self._brushes:
-            parent = self.target(brush, "brushRef")
-            inherited = parent is None or self._writes(parent, depth + 1)
+            inherited = self._writes(self.target(brush, "brushRef"), depth + 1)
             self._brushes[brush] = inherited and not _marks_or_erases(brush)
         return self._brushes[brush]
 
-    def _affine(self, transform: Element) -> tuple[tuple[float, ...], ...] | None:
-        mapping = self._part(transform, "mapping")
+    def _affine(self, transform: Element | None) -> tuple[tuple[float, ...], ...] | None:
+        mapping = None if transform is None else self._part(transform, "mapping")
         if mapping is None or mapping.get("type") == "identity":
             return None
         matrix = next(mapping.iter("{*}affine", "{*}matrix"), None)
         if matrix is None:
             raise InkError("only affine canvas transforms can be read", mapping.sourceline)
-        rows = [row.split() for row in (matrix.text or "").split(",") if row.strip()][:2]
-        if len(rows) < 2 or not 3 <= len(rows[0]) == len(rows[1]):
+        rows = [row.split() for row in (matrix.text or "").split(",") if row.strip()]
+        rows = rows[:_MAX_CHANNELS]
+        if len(rows) < 2 or not all(3 <= len(row) == len(rows[0]) for row in rows):
             raise InkError("the affine canvas transform is not a matrix", matrix.sourceline)
-        return tuple(tuple(to_numbers([*row[:2], row[-1]], matrix.sourceline)) for row in rows)
+        return tuple(tuple(to_numbers(row, matrix.sourceline)) for row in rows)
 
 
 def check_depth(depth: int, element: Element) -> None:

@@ -23,7 +23,7 @@ _TELLTALE = re.compile(rb"[\r\n]\.(?:PEN_DOWN|INCLUDE|COORD|SEGMENT|DATA_SOURCE)
 _MM_PER_UNIT = {"INCH": 25.4, "MM": 1.0}
 _RESOLUTION = re.compile(r"([XY])_POINTS_PER_(INCH|MM)")
 _COLUMN_OF_COORD = {b"X": "x", b"Y": "y", b"T": "time", b"P": "pressure"}
-_COLUMN_OF_COORD |= {b"PHI": "azimuth", b"THETA": "altitude"}
+_COLUMN_OF_COORD |= {b"THETA": "azimuth", b"PHI": "altitude"}
 
 
 @dataclass(frozen=True)
