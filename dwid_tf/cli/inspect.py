@@ -1,4 +1,4 @@
-"""Summarise ink files, and draw how they are segmented.
+"""Summarise ink files, and draw how they are tidied and segmented.
 
 dwid inspect page.inkml --plot=page.png
 """
@@ -14,6 +14,7 @@ from dwid_tf.errors import DwidError
 from dwid_tf.ink.formats.source import ReadOptions
 from dwid_tf.ink.ink import Ink
 from dwid_tf.segmentation import Segmentation
+from dwid_tf.segmentation.tidying import tidy
 from dwid_tf.support.publishing import new_file
 from dwid_tf.support.settings import setting
 
@@ -47,7 +48,8 @@ def run(flags: Flags, files: list[str]) -> None:
     with read_operands(files, flags.reading) as documents:
         plotted = []
         for document in documents:
-            say((_as_json if flags.json else _as_text)(document))
+            tidied = tidy(document.ink).notes
+            say((_as_json if flags.json else _as_text)(document, tidied))
             if flags.plot:
                 plotted.append((document.title, document.ink))
             if len(plotted) > _MAX_PLOTTED:
@@ -69,18 +71,18 @@ def _plot(documents: list[tuple[str, Ink]], path: Path, flags: Flags) -> None:
         raise DwidError("--show=strokes draws one document at a time")
 
 
-def _as_json(document: Operand) -> str:
+def _as_json(document: Operand, tidied: tuple[str, ...]) -> str:
     ink = document.ink
     counts = {"strokes": len(ink.stroke_starts), "points": len(ink.xy)}
-    channels = {"channels": ["x", "y", *ink.channels]}
+    channels = {"channels": ["x", "y", *ink.channels], "tidied": tidied}
     return json.dumps(document.fields | {"writer": ink.writer} | counts | channels)
 
 
-def _as_text(document: Operand) -> str:
+def _as_text(document: Operand, tidied: tuple[str, ...]) -> str:
     ink = document.ink
     duration = f" in {ink.channels['time'].max():.1f} s" if "time" in ink.channels else ""
     return (
         f"{document.title}: {f'writer {ink.writer}' if ink.writer else 'no writer named'}, "
         f"{len(ink.stroke_starts):,} strokes, {len(ink.xy):,} points{duration} "
         f"({', '.join(['x', 'y', *ink.channels])})"
-    )
+    ) + "".join(f"\n  {note}" for note in tidied)

@@ -81,7 +81,7 @@ def specimens(
 ) -> Iterator[Specimen]:
     """The specimen of each document's lines, in order."""
     for lines, rows in in_batches(embed, documents):
-        templates, digests = Templates(rows, fresh_letters(lines)), [digest(x.ink) for x in lines]
+        templates, digests = Templates(rows, fresh_letters(lines)), [digest(x.given) for x in lines]
         scribbled = np.array([scribbled_share(line) for line in lines])
         outlines = tuple(map(Outline.of, lines))
         whole = Specimen(templates, tuple(digests), scribbled, min_letters, outlines)

@@ -86,5 +86,6 @@ class Classifier:
     def _objection(self, lines: Sequence[Line]) -> str | None:
         if (objection := Screening.of(lines).objection) or self._kind is None:
             return objection
-        ink = Templates(np.array([profile(x) for x in lines]), np.array([x.letters for x in lines]))
+        profiles = [profile(line.ink, line.stroke_height) for line in lines]
+        ink = Templates(np.array(profiles), np.array([x.letters for x in lines]))
         return UNFAMILIAR_INK if self._kind.remoteness(ink.whole) > 1 else None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dwid_tf.errors import DwidError, EmptyGalleryError, StorageError
 
-VERSION = 2
+VERSION = 3
 APPLICATION_ID = int.from_bytes(b"dwid")
 OWNER_ONLY = 0o600
 

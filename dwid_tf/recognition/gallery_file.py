@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dwid_tf.errors import StorageError
 from dwid_tf.recognition.database import OWNER_ONLY, VERSION, transaction
-from dwid_tf.recognition.migrations import from_version_1
+from dwid_tf.recognition.migrations import migrate
 from dwid_tf.recognition.store import Store
 
 
@@ -48,8 +48,8 @@ class GalleryFile:
             if not version:
                 file.chmod(OWNER_ONLY)
                 store.create()
-            elif version == 1:
-                from_version_1(database, self._path)
+            elif version < VERSION:
+                migrate(database, version, self._path)
             yield store
             store.set("revision", os.urandom(16))
 

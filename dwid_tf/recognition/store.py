@@ -10,7 +10,6 @@ names or lines share. Erasing someone then takes no pass over the file.
 import sqlite3
 import zlib
 from collections.abc import Container, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -132,8 +131,6 @@ class Store:
         """Their id and their samples stay."""
         query = "UPDATE writers SET name = ?, bucket = ? WHERE id = ?"
         self._run(query, [name, _name_bucket(name), writer])
-        for each in self.samples(writer):
-            self._drop_stored_name(each.id)
 
     def move_samples(self, samples: Iterable[int], writer: int) -> list[int]:
         """Give samples to a writer, and return the writers whose they were."""
@@ -141,7 +138,6 @@ class Store:
         for sample in samples:
             former += self._run("SELECT writer FROM samples WHERE id = ?", [sample]).fetchone()
             self._run("UPDATE samples SET writer = ? WHERE id = ?", [writer, sample])
-            self._drop_stored_name(sample)
         self.summarise({writer, *former})
         return former
 
@@ -157,6 +153,10 @@ class Store:
         """As `add_sample`, from the columns as they are stored."""
         row = {"id": sample, "writer": writer, "source": source, "enrolled": enrolled, "ink": ink}
         return self._insert("samples", **row)
+
+    def replace_ink(self, sample: int, ink: Ink) -> None:
+        """Store a sample's ink anew. `add_lines` must follow."""
+        self._run("UPDATE samples SET ink = ? WHERE id = ?", [_packed(ink), sample])
 
     def add_lines(self, sample: int, specimen: Specimen) -> None:
         """Keep a sample's templates. `summarise` must follow."""
@@ -291,12 +291,6 @@ class Store:
         if row is None:
             raise NotEnrolledError(f"{self.path} has no sample {sample}")
         return bytes(row[0])
-
-    def _drop_stored_name(self, sample: int) -> None:
-        """Earlier releases wrote the writer's name into the ink as well."""
-        with suppress(InkError):
-            if (ink := parsed_ink(self.packed_ink(sample))).writer:
-                self._run("UPDATE samples SET ink = ? WHERE id = ?", [_packed(ink), sample])
 
     def _lines_of(self, writer: int) -> list[tuple[int, bytes, bytes, bytes]]:
         query = """

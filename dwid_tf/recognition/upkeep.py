@@ -20,6 +20,7 @@ from dwid_tf.scoring.populations import Population, References, is_familiar, sel
 from dwid_tf.scoring.templates import Pooled, Roster, Writer
 from dwid_tf.segmentation import Line
 from dwid_tf.support.descriptions import rebuild
+from dwid_tf.support.notes import collected_notes
 
 # Populations come from `dwid calibrate`, or from the gallery's own writers.
 Origin = Literal["calibrated", "own"]
@@ -60,8 +61,9 @@ def embed_again(store: Store, recognizer: Recognizer) -> None:
 
     recognizer.references  # noqa: B018  A model that cannot serve must fail before the work.
     store.set_model(recognizer.files)
-    for sample, specimen in map_labelled(recognizer.specimens, documents()):
-        store.add_lines(sample, specimen)
+    with collected_notes():  # they were given at enrolment
+        for sample, specimen in map_labelled(recognizer.specimens, documents()):
+            store.add_lines(sample, specimen)
     store.summarise()
     calibrate_itself(store, recognizer)
 

@@ -1,4 +1,4 @@
-"""Notes for the user on what was done to their ink. They are logged, unless someone collects them."""
+"""Notes for the user on what was done to their ink. They are logged unless they are collected."""
 
 import logging
 from collections.abc import Iterator

@@ -67,7 +67,7 @@ def _pieces(archive: Archive, source: Source) -> Iterator[tuple[str, Ink]]:
     points = 0
     for name, content in parts.items():
         with within(name), suppress(NoInkError):
-            ink = inkml.parse(parse_xml(content), source, "down")
+            ink = inkml.parse(parse_xml(content), source)
             check_point_count(points := points + len(ink.xy))
             yield name, ink
 

@@ -25,8 +25,8 @@ def plot_strokes(title: str, ink: Ink, path: Path) -> None:
     grid = figure.add_gridspec(2, len(TYPED.features), height_ratios=(3, 1))
     page, counts = figure.add_subplot(grid[0, :]), np.zeros(TYPED.size)
     for line in segment(ink):
-        xy, types = line.ink.xy * line.height + line.origin, stroke_types(line)
-        edges = np.stack([xy - line.ink.steps * line.height, xy], axis=1)
+        xy, types = line.on_page(line.ink.xy), stroke_types(line)
+        edges = np.stack([line.on_page(line.ink.xy - line.ink.steps), xy], axis=1)
         page.add_collection(
             LineCollection(list(edges), colors=_COLOURS[types + 1], capstyle="round")
         )

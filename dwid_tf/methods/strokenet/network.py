@@ -57,7 +57,7 @@ class StrokeNet(keras.Model):
         return projection.activate(ops.matmul(pooled, projection.kernel()), training)[0]
 
     def statistics(self, window: Window) -> Tensor:
-        """(windows, statistics) each filter's mean and deviation, in every convolution but the first.
+        """(windows, statistics) each filter's mean and deviation, in all layers but the first.
 
         The first depends too much on the device. The others tell new writers apart better than
         the embedding does, above all in other scripts.

@@ -12,7 +12,7 @@ import numpy as np
 from dwid_tf.ink.ink import Floats, Indices, Ink
 from dwid_tf.segmentation.heights import rough_size, stroke_height
 from dwid_tf.segmentation.lines import find_lines
-from dwid_tf.segmentation.tidying.figures import is_drawn, is_label
+from dwid_tf.segmentation.tidying.figures import is_drawn, is_label, only
 from dwid_tf.segmentation.tidying.orientation import AS_GIVEN, Orientation, known_scripts
 from dwid_tf.segmentation.tidying.sampling import with_curves, without_noise
 from dwid_tf.segmentation.tidying.spikes import remove_spikes
@@ -58,20 +58,21 @@ def tidy(given: Ink) -> TidyPage:
     chained = chain_segments(replace(given, channels={**given.channels, _NUMBER: numbers}))
     split = split_at_gaps(chained)
     ink = without_noise(remove_spikes(split))
-    if not (unit := rough_size(ink)):
+    if not ink.step_lengths.any():
+        return TidyPage([])
+    drawn = is_drawn(ink)
+    writing = only(ink, ~drawn)
+    if not (unit := rough_size(writing)):
         return TidyPage([])
 
-    drawn = is_drawn(ink, unit)[ink.stroke_of_point]
-    writing = ink.select(np.flatnonzero(~drawn)) if drawn.any() else ink
     tilt = page_tilt(writing, unit)
-    level = rotated(writing, -tilt)
-    orientation = known_scripts().orientation(level, rough_size(level) or unit)
+    orientation = known_scripts().orientation(rotated(writing, -tilt), unit)
     flipped = orientation.flipped
     turn = orientation.quarters * np.pi / 2 + (tilt if flipped else -tilt)
 
     lines = find_lines(rotated(writing, turn, flipped))
     if drawn.any():
-        drawing = rotated(ink.select(np.flatnonzero(drawn)), turn, flipped)
+        drawing = rotated(only(ink, drawn), turn, flipped)
         lines = [line for line in lines if not is_label(line, unit, drawing)] or lines
 
     strokes = [len(each.stroke_starts) for each in (given, chained, split)]

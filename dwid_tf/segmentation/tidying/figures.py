@@ -6,6 +6,7 @@ Lengths are in units of `rough_size`, and nothing here depends on which way up t
 import numpy as np
 
 from dwid_tf.ink.ink import Floats, Indices, Ink, Mask
+from dwid_tf.segmentation.heights import rough_size
 
 _SPACING = 0.5  # of the samples along a stroke
 _MAX_SAMPLES = 200_000
@@ -15,29 +16,39 @@ _STRAIGHT = 0.88  # a stretch's chord over its length; a circle of radius 3 reac
 _MIN_STRAIGHT_SHARE = 0.7
 _MIN_EXTENT = 6.0
 _SCRIBBLE_LENGTH, _SCRIBBLE_RETRACING = 40.0, 6.0  # the second is its length over its extent
-_PLAIN = 2.5  # the greatest length over extent of an arrow's head, a tick or a small circle
+_MAX_MARK = 6.0  # the length of an arrow's head, a tick or a small circle
 _MIN_WRITING = 30.0  # of travel: about ten letters
+_FLOURISHES = 2  # the most drawn strokes that a signature is allowed
+_ROUNDS = 3
 
 
-def is_drawn(ink: Ink, unit: float) -> Mask:
+def is_drawn(ink: Ink) -> Mask:
     """(strokes,) those that are not writing.
 
-    They are large and mostly straight, or go over one place many times, or are plain marks that
-    were added to such a stroke at once. If hardly anything else is there, as in a signature with
+    They are large and mostly straight, or go over one place many times, or are small marks made
+    in the course of drawing such strokes. If hardly anything else is there, as in a signature with
     a flourish, nothing counts as drawn.
     """
+    unit = rough_size(ink)
+    drawn = _is_large_and_plain(ink, unit)
+    if not drawn.any():
+        return drawn
+    for _ in range(_ROUNDS):  # a figure makes the letters seem larger than they are
+        if drawn.all() or not (unit := rough_size(only(ink, ~drawn))):
+            return np.zeros_like(drawn)
+        drawn, before = drawn | _is_large_and_plain(ink, unit), drawn
+        if np.array_equal(drawn, before):
+            break
     lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts) / unit
-    low, high = (each.reduceat(ink.xy, ink.stroke_starts) for each in (np.minimum, np.maximum))
-    extents = np.hypot(*(high - low).T) / unit
-    drawn = extents > _MIN_EXTENT
-    if drawn.any():
-        drawn &= _straight_shares(ink, unit) > _MIN_STRAIGHT_SHARE
-    drawn |= lengths > np.maximum(_SCRIBBLE_LENGTH, _SCRIBBLE_RETRACING * extents)
-    if drawn.any():
-        is_mark = _touches(ink, unit, drawn) & (lengths <= _PLAIN * extents)
-        spell = np.cumsum(~(drawn | is_mark))  # of consecutive strokes that are one or the other
-        drawn |= is_mark & np.isin(spell, spell[drawn])
-    return drawn & (lengths[~drawn].sum() > _MIN_WRITING)
+    if drawn.sum() <= _FLOURISHES and lengths[~drawn].sum() < _MIN_WRITING:
+        return np.zeros_like(drawn)
+    drawn |= _is_part_of_drawing(ink, unit, drawn, lengths)
+    return drawn & ~drawn.all()
+
+
+def only(ink: Ink, strokes: Mask) -> Ink:
+    """The ink of the chosen strokes."""
+    return ink if strokes.all() else ink.select(np.flatnonzero(strokes[ink.stroke_of_point]))
 
 
 def is_label(line: Ink, unit: float, drawing: Ink) -> bool:
@@ -47,6 +58,27 @@ def is_label(line: Ink, unit: float, drawing: Ink) -> bool:
     centre, margin = line.xy.mean(axis=0), _STRETCH * unit
     low, high = drawing.xy.min(axis=0) - margin, drawing.xy.max(axis=0) + margin
     return bool(((low < centre) & (centre < high)).all())
+
+
+def _is_large_and_plain(ink: Ink, unit: float) -> Mask:
+    lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts) / unit
+    low, high = (each.reduceat(ink.xy, ink.stroke_starts) for each in (np.minimum, np.maximum))
+    extents = np.hypot(*(high - low).T) / unit
+    is_ruled = extents > _MIN_EXTENT
+    if is_ruled.any():
+        is_ruled &= _straight_shares(ink, unit) > _MIN_STRAIGHT_SHARE
+    return is_ruled | (lengths > np.maximum(_SCRIBBLE_LENGTH, _SCRIBBLE_RETRACING * extents))
+
+
+def _is_part_of_drawing(ink: Ink, unit: float, drawn: Mask, lengths: Floats) -> Mask:
+    """(strokes,) a little ink between two drawn strokes, and the marks added to one at once."""
+    interval = drawn.cumsum()
+    sides = np.minimum(lengths[drawn], _MIN_WRITING)
+    allowed = np.concatenate([[0], (sides[:-1] + sides[1:]) / 3, [0]])
+    is_between = np.bincount(interval, lengths * ~drawn) < allowed
+    is_mark = _touches(ink, unit, drawn) & (lengths < _MAX_MARK)
+    spell = np.cumsum(~(drawn | is_mark))  # of consecutive strokes that are one or the other
+    return is_between[interval] | (is_mark & np.isin(spell, spell[drawn]))
 
 
 def _touches(ink: Ink, unit: float, chosen: Mask) -> Mask:

@@ -26,7 +26,9 @@ class Orientation(NamedTuple):
 
 
 AS_GIVEN, MIRRORED = Orientation(), Orientation(2, flipped=True)
-ORIENTATIONS = [Orientation(quarters, flipped) for flipped in (False, True) for quarters in range(4)]
+ORIENTATIONS = [
+    Orientation(quarters, flipped) for flipped in (False, True) for quarters in range(4)
+]
 
 _ORDERS = np.array([turned(np.arange(PROFILE_SIZE), *each) for each in ORIENTATIONS])
 _ON_ITS_SIDE = [Orientation(1), Orientation(3)]

@@ -5,7 +5,7 @@ import numpy as np
 from dwid_tf.ink.ink import Ink
 
 _TOUCHING = 1e-3  # of a usual step
-_GAP_INTERVALS, _GAP_SECONDS = 4.0, 0.06  # a gap in time is longer than both
+_GAP_INTERVALS, _GAP_SECONDS = 3.0, 0.05  # a gap in time is longer than both
 _LONG_STEP, _LONG_GAP = 3.0, 0.15  # in usual steps, and seconds: more than a few lost samples
 _GAPS_PER_STROKE = 3  # more than so many show that the file marks no pen lifts
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -10,7 +11,7 @@ from dwid_tf.errors import InkError, NoInkError
 from dwid_tf.ink.delimited import heading_key
 from dwid_tf.ink.formats.inkml.contexts import Channel, Context
 from dwid_tf.ink.formats.inkml.traces import Trace, TraceWalk
-from dwid_tf.ink.formats.source import Source, YAxis, to_seconds
+from dwid_tf.ink.formats.source import Source, to_seconds
 from dwid_tf.ink.formats.xml import Element, local_name
 from dwid_tf.ink.ink import Floats, Indices, Ink, starts_of
 
@@ -32,7 +33,7 @@ _WRITER_KEYS = ("writer", "writerid")
 _MULTIPART_INK = re.compile(rb"application/inkml\+xml[^<]{0,500}(<.*</(?:\w+:)?ink>)", re.DOTALL)
 
 
-def parse(ink: Element, source: Source, y_axis: YAxis = None) -> Ink:
+def parse(ink: Element, source: Source) -> Ink:
     """The writing in an `ink` element; in millimetres, if it declares a unit."""
     traces = _joined([trace for trace in TraceWalk(ink) if len(trace.values)])
     if not traces:
@@ -57,9 +58,12 @@ def parse(ink: Element, source: Source, y_axis: YAxis = None) -> Ink:
     )
     is_start |= np.diff(touching, prepend=False)
     columns = {name: values[touching] for name, values in columns.items()}
-    if any(_declares_y_axis(run[0].context) for run in runs):
-        y_axis = "down"
-    return source.ink(columns, np.flatnonzero(is_start[touching]), y_axis, _writer(ink))
+    read = source.ink(columns, np.flatnonzero(is_start[touching]), "down", _writer(ink))
+    if ink.findtext("{*}annotation[@type='orientation']") == "upright":
+        return replace(read, declared="upright")
+    if not read.declared and any(_declares_y_axis(run[0].context) for run in runs):
+        return replace(read, declared="y axis")
+    return read
 
 
 def in_multipart(data: bytes) -> bytes | None:
@@ -127,9 +131,7 @@ def _running_time(times: Floats, starts: Indices, traces: list[Trace]) -> Floats
 
 
 def _declares_y_axis(context: Context) -> bool:
-    """Whether y's direction can be trusted: Y has an orientation, or the device a resolution."""
-    stated = any(channel.name == "Y" and channel.declared_sign for channel in context.regular)
-    return stated or bool(context.resolutions)
+    return any(channel.name == "Y" and channel.declared_sign for channel in context.regular)
 
 
 def _writer(ink: Element) -> str | None:

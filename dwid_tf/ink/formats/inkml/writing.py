@@ -10,7 +10,7 @@ from dwid_tf.ink.ink import Ink
 _NAMESPACE = "http://www.w3.org/2003/InkML"
 _CHANNELS = {
     "x": {"name": "X"},
-    "y": {"name": "Y", "orientation": "+ve"},
+    "y": {"name": "Y"},
     "time": {"name": "T", "units": "s"},
     "pressure": {"name": "F", "min": "0", "max": "1"},
     "azimuth": {"name": "OA", "units": "deg"},
@@ -25,15 +25,20 @@ def to_inkml(ink: Ink) -> bytes:
         ink: one document.
 
     Returns:
-        The content of a UTF-8 file, which `read` turns back into the same points, channels and
-        writer.
+        The content of a UTF-8 file, which `read` turns back into the same points, channels,
+        writer and declared orientation.
 
     Raises:
         InkError: if the writer's name holds a character that XML does not allow.
     """
     make = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
     columns = {"x": ink.xy[:, 0], "y": ink.xy[:, 1], **ink.channels}
-    root = make.ink(make.context(make.traceFormat(*(make.channel(_CHANNELS[c]) for c in columns))))
+    channels = {name: make.channel(_CHANNELS[name]) for name in columns}
+    root = make.ink(make.context(make.traceFormat(*channels.values())))
+    if ink.declared:
+        channels["y"].set("orientation", "+ve")
+    if ink.declared == "upright":
+        root.append(make.annotation("upright", type="orientation"))
     if ink.writer is not None:
         try:
             root.append(make.annotation(ink.writer, type="writer"))
