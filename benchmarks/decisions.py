@@ -15,7 +15,7 @@ from dwid_tf.experiments.corpora import reporting_rows
 from dwid_tf.ink.layout import stack
 from dwid_tf.ink.manifest import Sample
 from dwid_tf.segmentation.lines import find_lines
-from dwid_tf.segmentation.spikes import remove_spikes
+from dwid_tf.segmentation.tidying.spikes import remove_spikes
 
 
 def enrol(rows: list[Sample], path: Path) -> tuple[Gallery, list[Ink], list[Ink]]:

@@ -1,6 +1,7 @@
 import functools
 import os
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -105,6 +106,12 @@ def strokenet(workspace):
     folders = [f"--records={workspace}/records", f"--model_dir={workspace}/strokenet"]
     assert main(["train", *folders, *recipe.split()]) == 0
     return workspace / "strokenet"
+
+
+@pytest.fixture(scope="session")
+def write_oddly(write):
+    """The same page upside down, and declared to be upright: ink of no known kind."""
+    return lambda *which: replace(write(*which).flipped(), declared="upright")
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from dwid_tf.methods.specimens import Specimen
 from dwid_tf.recognition.store import Store, parsed_ink
 from dwid_tf.scoring.copies import Outline, copied_lines
 from dwid_tf.scoring.templates import Templates
+from dwid_tf.support.notes import collected_notes
 
 # A writer's samples are tried from the nearest on, until so many were no copies, since each has
 # to be read and cut up.
@@ -46,7 +47,8 @@ class ReplayFinder:
 
     def _trace(self, packed: bytes) -> list[Outline]:
         try:
-            return [Outline.of(line) for line in self._recognizer.lines(parsed_ink(packed))]
+            with collected_notes():  # they were given at enrolment
+                return [Outline.of(line) for line in self._recognizer.lines(parsed_ink(packed))]
         except DwidError:  # a damaged sample must not stop every question about its writer
             return []
 

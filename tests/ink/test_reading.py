@@ -6,7 +6,6 @@ import pytest
 
 import dwid_tf
 from dwid_tf import InkError
-from dwid_tf.ink.orientation import orientation
 
 
 def as_plain_inkml(ink):
@@ -51,27 +50,13 @@ def test_real_office_differences_decode_to_the_right_point(samples):
     ],
 )
 def test_real_samples_come_out_upright(samples, name):
-    assert orientation(dwid_tf.read(samples / name)[0]) == "upright"
+    (ink,) = dwid_tf.read(samples / name)
+    assert ink.steps[:, 1].sum() > 0  # people pull a pen down more than they push it up
 
 
-def test_undeclared_upside_down_ink_is_flipped_and_says_so(read, page, caplog):
-    (upright,) = read(as_plain_inkml(page))
-    assert upright.notes == ()
-    (flipped,) = read(as_plain_inkml(page.flipped()))
-    np.testing.assert_array_equal(flipped.xy, upright.xy)
-    assert "flipped" in flipped.notes[0]
-    assert "flipped" in caplog.text
-
-
-def test_a_declared_or_given_direction_is_not_second_guessed(read, page):
-    np.testing.assert_array_equal(read(dwid_tf.to_inkml(page.flipped()))[0].xy, page.flipped().xy)
+def test_ink_is_read_as_it_is_unless_the_user_gives_a_direction(read, page):
+    np.testing.assert_array_equal(read(as_plain_inkml(page.flipped()))[0].xy, page.flipped().xy)
     np.testing.assert_array_equal(read(as_plain_inkml(page), y_axis="up")[0].xy, page.flipped().xy)
-
-
-def test_when_the_measures_disagree_nothing_is_flipped_but_the_user_is_told(read):
-    (ink,) = read("<ink>" + "<trace>0 0,0 5,30 -5</trace>" * 10 + "</ink>")
-    assert ink.xy[1].tolist() == [0, 5]
-    assert "unclear" in ink.notes[0]
 
 
 def test_structure_decides_rather_than_the_name(read):

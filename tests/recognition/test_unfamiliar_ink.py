@@ -12,11 +12,11 @@ from dwid_tf.experiments.corpora import reporting_rows
 from dwid_tf.ink.manifest import write_manifest
 
 ALTERED = {
-    "upside down": Ink.flipped,
-    "turned": lambda ink: replace(ink, xy=ink.xy[:, ::-1] * (1, -1)),
+    "upside down": lambda ink: replace(ink.flipped(), declared="upright"),
+    "turned": lambda ink: replace(ink, xy=ink.xy[:, ::-1] * (1, -1), declared="upright"),
     "reversed": lambda ink: Ink.from_strokes(stroke[::-1] for stroke in ink.strokes),
-    "in segments": lambda ink: Ink.from_strokes(
-        stroke[at : at + 2] for stroke in ink.strokes for at in range(len(stroke) - 1)
+    "dashed": lambda ink: Ink.from_strokes(
+        stroke[at : at + 3] for stroke in ink.strokes for at in range(0, len(stroke), 3)
     ),
 }
 
@@ -59,19 +59,19 @@ def test_the_commands_say_so(dwid, write, tmp_path):
         assert "dwid calibrate" in printed
 
 
-def test_a_gallery_becomes_its_own_reference_and_forgets_it_with_its_writers(tmp_path, write):
+def test_a_gallery_becomes_its_own_reference_and_forgets_it_with_its_writers(tmp_path, write_oddly):
     gallery = Gallery(tmp_path / "g.db")
     for hand in range(0, 24, 2):
-        enrolment = gallery.enroll(str(hand), [write(hand, seed).flipped() for seed in range(3)])
+        enrolment = gallery.enroll(str(hand), [write_oddly(hand, seed) for seed in range(3)])
         if hand < 18:
             assert enrolment.unfamiliar == (str(hand),)
     assert not enrolment.unfamiliar
-    own = [gallery.verify(str(hand), write(hand, 9).flipped()) for hand in range(0, 24, 2)]
+    own = [gallery.verify(str(hand), write_oddly(hand, 9)) for hand in range(0, 24, 2)]
     assert sum(each.decision == "same" for each in own) >= 8
-    assert not any(gallery.identify(write(hand).flipped()).writer for hand in range(24, 40))
+    assert not any(gallery.identify(write_oddly(hand)).writer for hand in range(24, 40))
     for hand in (2, 4, 6):
         gallery.remove(str(hand))
-    assert gallery.identify(write(0, 9).flipped()).reason == "unfamiliar ink"
+    assert gallery.identify(write_oddly(0, 9)).reason == "unfamiliar ink"
 
 
 def test_real_chinese_and_persian_among_latin_writers(corpora, dwid, tmp_path):

@@ -43,11 +43,13 @@ def test_a_gallery_keeps_every_sample_name_and_date(old, write, model):
 
 
 @pytest.mark.parametrize("model", ["bundled", "spdf+bundled"])
-def test_a_gallery_on_the_bundled_model_gets_the_safe_scoring_unasked(old, write, model):
+def test_a_gallery_on_the_bundled_model_gets_the_safe_scoring_unasked(
+    old, write, write_oddly, model
+):
     gallery = Gallery(old / f"{model}.db")
     assert gallery.identify(write(0, 9)).writer == "Writer One"
-    assert gallery.enroll("upside down", write(6).flipped()).unfamiliar == ("upside down",)
-    assert gallery.identify(write(8).flipped()).reason == "unfamiliar ink"
+    assert gallery.enroll("upside down", write_oddly(6)).unfamiliar == ("upside down",)
+    assert gallery.identify(write_oddly(8)).reason == "unfamiliar ink"
     assert gallery.recognizer.files.edition == load_recognizer(model).files.edition
 
 

@@ -13,7 +13,7 @@ from dwid_tf.segmentation import Segmentation, segment
 from dwid_tf.segmentation.corners import bending_values, segment_starts
 from dwid_tf.segmentation.lines import find_lines
 from dwid_tf.segmentation.resampling import resample
-from dwid_tf.segmentation.spikes import remove_spikes
+from dwid_tf.segmentation.tidying.spikes import remove_spikes
 
 coordinates = st.floats(-1e9, 1e9)
 any_strokes = st.lists(st.lists(st.tuples(coordinates, coordinates), min_size=1), min_size=1)

@@ -16,19 +16,21 @@ def trained(tmp_path_factory):
     return folder / "model"
 
 
-def test_training_leaves_a_reference_for_its_own_kind_of_ink_alone(trained, write, tmp_path):
+def test_training_leaves_a_reference_for_its_own_kind_of_ink_alone(
+    trained, write, write_oddly, tmp_path
+):
     gallery = Gallery(tmp_path / "g.db", trained)
     assert not gallery.enroll("a", [write(2), write(2, 1)]).unfamiliar
-    assert gallery.enroll("b", write(3).flipped()).unfamiliar == ("b",)
+    assert gallery.enroll("b", write_oddly(3)).unfamiliar == ("b",)
     own, stranger = (gallery.verify("a", ink) for ink in (write(2, 9), write(4)))
     assert own.log10_lr > 0.5 > stranger.log10_lr  # twenty steps give little more
     assert own.advice is None
     assert gallery.identify(write(4)).reason == "unknown"
-    assert gallery.identify(write(5).flipped()).reason == "unfamiliar ink"
+    assert gallery.identify(write_oddly(5)).reason == "unfamiliar ink"
 
 
-def test_the_classifier_ranks_unfamiliar_ink_but_names_nobody(trained, write):
-    own, flipped = map(Classifier(trained).identify, [write(2, 9), write(2, 9).flipped()])
+def test_the_classifier_ranks_unfamiliar_ink_but_names_nobody(trained, write, write_oddly):
+    own, flipped = map(Classifier(trained).identify, [write(2, 9), write_oddly(2, 9)])
     assert own.writer == own.ranking[0].writer
     assert (flipped.writer, flipped.reason, len(flipped.ranking)) == (None, "unfamiliar ink", 5)
 

@@ -75,11 +75,11 @@ def tidy(given: Ink) -> TidyPage:
         drawing = rotated(only(ink, drawn), turn, flipped)
         lines = [line for line in lines if not is_label(line, unit, drawing)] or lines
 
-    strokes = [len(each.stroke_starts) for each in (given, chained, split)]
+    strokes = [len(each.stroke_starts) for each in (given, chained, split, writing)]
     done = {
         "strokes that were saved in segments were joined": strokes[1] < strokes[0],
         "strokes were split at gaps in their time": strokes[2] > _NOTED_SPLITS * strokes[1],
-        "rules, figures or scribbles were set aside": drawn.any(),
+        "rules, figures or scribbles were set aside": drawn.any() or strokes[3] < strokes[2],
         "the writing was tilted, and was levelled": abs(tilt) > _NOTED_TILT,
         _in_words(orientation): orientation != AS_GIVEN,
     }
