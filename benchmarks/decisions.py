@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from alterations import with_diagram
 
 from dwid_tf import Gallery, Ink, read
 from dwid_tf.experiments.corpora import reporting_rows
@@ -16,6 +17,7 @@ from dwid_tf.ink.layout import stack
 from dwid_tf.ink.manifest import Sample
 from dwid_tf.segmentation.lines import find_lines
 from dwid_tf.segmentation.tidying.spikes import remove_spikes
+from dwid_tf.support.notes import collected_notes
 
 
 def enrol(rows: list[Sample], path: Path) -> tuple[Gallery, list[Ink], list[Ink]]:
@@ -57,6 +59,8 @@ def main(corpora: Path, folder: Path) -> None:
     gallery, known, pages = enrol(reporting_rows(corpora, "iam-pages"), folder / "iam.db")
     results = [gallery.identify(page) for page in pages]
     show("whole pages flagged as mixed", [result.mixed for result in results])
+    drawn = [gallery.identify(with_diagram(page)).mixed for page in pages[::2]]
+    show("whole pages with a diagram flagged", drawn)
     pairs = zip(pages, np.random.default_rng(0).permutation(len(pages)), strict=True)
     mixed = [half_and_half(a, pages[n]) for a, n in pairs if a.writer != pages[n].writer]
     show("half-and-half pages flagged", [gallery.identify(page).mixed for page in mixed])
@@ -75,5 +79,5 @@ def main(corpora: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, collected_notes():
         main(Path(sys.argv[1]), Path(scratch))

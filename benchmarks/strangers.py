@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import joblib
 import numpy as np
+from alterations import each_stroke, smoothed
 
 from dwid_tf import Ink
 from dwid_tf.evaluation.metrics import cllr, min_cllr
@@ -56,14 +57,18 @@ def outlined(ink: Ink) -> Ink:
     return Ink.from_strokes(edges)
 
 
+def shaky(ink: Ink) -> Ink:
+    """With sensor noise of 4% of a small letter, at the usual sampling rate."""
+    return replace(ink, xy=np.random.default_rng(0).normal(ink.xy, 0.04 * stroke_height(ink)))
+
+
+# Kinds of ink that tidying does not undo, so that a stranger may share them with a writer.
 ALTERATIONS: dict[str, Callable[[Ink], Ink]] = {
-    "upside down": Ink.flipped,
-    "turned": lambda ink: replace(ink, xy=ink.xy[:, ::-1] * (1, -1)),
+    "kept upside down": lambda ink: replace(ink.flipped(), declared="upright"),
     "reversed": lambda ink: Ink.from_strokes(stroke[::-1] for stroke in ink.strokes),
-    "in segments": lambda ink: Ink.from_strokes(
-        stroke[at : at + 2] for stroke in ink.strokes for at in range(max(len(stroke) - 1, 1))
-    ),
     "as outlines": outlined,
+    "smoothed": partial(each_stroke, smoothed),
+    "shaky": shaky,
 }
 
 

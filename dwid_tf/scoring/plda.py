@@ -23,7 +23,8 @@ from dwid_tf.scoring.threads import one_blas_thread
 SITE_VARIANCE = 2.0  # as a multiple of B
 STRANGER_SHARE = 0.25  # of a writer's offset, that a stranger of the same kind has too
 TAIL = 30  # Student's degrees of freedom
-PRIOR_LINES, PRIOR_WRITERS = 1500, 150  # that W and B count for, when new ink is averaged in
+PRIOR_LINES, PRIOR_WRITERS = 3000, 150  # that W and B count for, when new ink is averaged in
+_GALLERY_PRIOR_WRITERS = 300  # the same against enrolled writers, whose means rest on less ink
 _SCALE_WEIGHT = 2  # the same for their sizes alone, which a little ink can already show
 _USUAL_LETTERS = 100
 _USUAL_DAY_SHARE = 0.4  # about what POH-Db shows; for writers who wrote on one day only
@@ -101,16 +102,16 @@ class Plda:
         sample = [
             replace(each.first(_MAX_LINES), site=None) for each in roster.sample(_MAX_WRITERS)
         ]
-        adapted = self.updated(sample)
+        adapted = self.updated(sample, _GALLERY_PRIOR_WRITERS)
         return PldaScorer(adapted, roster.whole, self.stranger_shares(roster.whole))
 
     @one_blas_thread()
-    def updated(self, writers: Sequence[Writer]) -> "Plda":
+    def updated(self, writers: Sequence[Writer], prior_writers: int = PRIOR_WRITERS) -> "Plda":
         """With these writers' covariances averaged into its own (equation 2)."""
         sites = [Pooled.of([each.lines for each in site]).mean for site in by_site(writers, 2)]
         offsets = np.concatenate([site - site.mean(axis=0) for site in map(self.place, sites)])
         within = _averaged(*self._line_offsets(writers), np.ones_like(self.spread), PRIOR_LINES)
-        between = _averaged(offsets, len(offsets) - len(sites), self.spread, PRIOR_WRITERS)
+        between = _averaged(offsets, len(offsets) - len(sites), self.spread, prior_writers)
         inner = Plda.from_covariances(self.mean, within, between)
         return replace(self, basis=self.basis @ inner.basis, spread=inner.spread)
 

@@ -16,6 +16,7 @@ from dwid_tf.methods.registry import load_network
 from dwid_tf.methods.screening import MIN_LETTERS
 from dwid_tf.methods.shared.task import Task
 from dwid_tf.methods.specimens import specimens
+from dwid_tf.methods.strokenet.nuisance import device_offsets
 from dwid_tf.methods.strokenet.recognizer import StrokeNetRecognizer
 from dwid_tf.models.folder import PROJECTION, TRAINING_KIND, save_named_arrays
 from dwid_tf.recognition.fitting import Corpus, fit_references, save_references
@@ -30,7 +31,7 @@ from dwid_tf.scoring.templates import Writer
 from dwid_tf.segmentation import Line
 from dwid_tf.segmentation.profile import PROFILE_SIZE
 
-_LINES_PER_WRITER = 24
+_LINES_PER_WRITER, _ALTERED_PER_WRITER = 24, 3
 _MAX_WRITERS = 500
 
 _log = logging.getLogger(__name__)
@@ -40,11 +41,7 @@ def finish_model(task: Task, folder: Path) -> None:
     """Fit StrokeNet's projection, and then a reference for the kind of ink that was trained on."""
     network = load_network(folder)
     if isinstance(network, StrokeNetRecognizer) and network.gives_statistics:
-        mean, matrix = fit_projection(
-            [*_writers(network.statistics, task.training_shards).values()]
-        )
-        arrays = {"mean": mean.astype("<f4"), "matrix": matrix.astype("<f2")}
-        save_named_arrays(folder / PROJECTION, arrays)
+        _save_projection(task, network, folder)
 
     embed = load_network(folder).embed
     known = _writers(embed, task.training_shards)
@@ -64,13 +61,23 @@ def finish_model(task: Task, folder: Path) -> None:
     save_references(references, folder)
 
 
+def _save_projection(task: Task, network: StrokeNetRecognizer, folder: Path) -> None:
+    writers, nuisance = _writers(network.statistics, task.training_shards), None
+    if task.recipe.strokenet.vary_devices:
+        rows = _some_lines(task.training_shards, _ALTERED_PER_WRITER)
+        nuisance = device_offsets(network, [line for row in rows for line in row.lines])
+    mean, matrix = fit_projection(list(writers.values()), nuisance)
+    arrays = {"mean": mean.astype("<f4"), "matrix": matrix.astype("<f2")}
+    save_named_arrays(folder / PROJECTION, arrays)
+
+
 def _writers(embed: Callable[[Sequence[Line]], Floats], shards: Sequence[str]) -> dict[str, Writer]:
     return by_writer(
         map_labelled(partial(specimens, embed, min_letters=MIN_LETTERS), _some_lines(shards))
     )
 
 
-def _some_lines(shards: Sequence[str]) -> Iterator[Row]:
+def _some_lines(shards: Sequence[str], per_writer: int = _LINES_PER_WRITER) -> Iterator[Row]:
     if not shards:
         return
     taken: Counter[int] = Counter()
@@ -79,7 +86,7 @@ def _some_lines(shards: Sequence[str]) -> Iterator[Row]:
     for record in files.interleave(tf.data.TFRecordDataset, len(shards)).as_numpy_iterator():
         line, labels = decode_line(record)
         has_room = labels.writer in taken or len(taken) < _MAX_WRITERS
-        if has_room and taken[labels.writer] < _LINES_PER_WRITER:
+        if has_room and taken[labels.writer] < per_writer:
             taken[labels.writer] += 1
             writer, document, site = map(str, labels)
             yield Row(Sample(Path(), writer, None, document, site), [line])

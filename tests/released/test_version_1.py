@@ -103,3 +103,17 @@ def test_a_read_only_gallery_answers_and_stays_as_it_is(old, write, monkeypatch)
     with pytest.raises(DwidError, match="read-only"):
         gallery.remove("Writer One")
     assert gallery.path.read_bytes() == before
+
+
+def test_stored_ink_loses_the_y_axis_that_it_was_always_said_to_have(old):
+    assert Gallery(old / "spdf.db").ink(1).declared is None
+
+
+def test_a_gallery_of_version_2_is_derived_again_and_keeps_its_samples(tmp_path, write):
+    gallery = Gallery(tmp_path / "g.db")
+    gallery.enroll("a", [write(0), write(0, 1)])
+    before = gallery.samples()
+    run(gallery.path, "PRAGMA user_version = 2")
+    run(gallery.path, "DELETE FROM lines")
+    assert Gallery(gallery.path).samples() == before
+    assert run(gallery.path, "PRAGMA user_version") == [(3,)]

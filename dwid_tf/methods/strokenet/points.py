@@ -20,3 +20,10 @@ def trajectory(line: Line, dynamics: tuple[str, ...]) -> NDArray[np.float32]:
     channels = (line.ink.channels[name] for name in dynamics)
     points = np.column_stack([line.ink.xy / line.stroke_height, lifted, *channels])
     return (points if dynamics else points[worth_keeping(line)]).astype(np.float32)
+
+
+def padded(points: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Followed by a window's worth of its last point, with the pen down."""
+    table = np.pad(points, [(0, WINDOW_POINTS), (0, 0)], mode="edge")
+    table[len(points) :, 2] = 0
+    return table

@@ -1,7 +1,7 @@
 """Recognition with StrokeNet's LiteRT file. It needs no TensorFlow."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ from dwid_tf.errors import DwidError
 from dwid_tf.ink.ink import Floats
 from dwid_tf.methods.network_recognizer import NetworkRecognizer
 from dwid_tf.methods.pooling import Pooling
-from dwid_tf.methods.strokenet.points import WINDOW_POINTS, trajectory
+from dwid_tf.methods.strokenet.points import WINDOW_POINTS, padded, trajectory
 from dwid_tf.models.folder import LITERT, PROJECTION, ModelFiles, damage_reported
 from dwid_tf.segmentation import Line
 from dwid_tf.support.quiet import silenced_stderr
@@ -27,7 +27,7 @@ class StrokeNetRecognizer(NetworkRecognizer):
         self._lock = threading.Lock()  # an interpreter has one set of buffers
 
     def templates(self, lines: Sequence[Line]) -> Floats:
-        """(lines, 256) the projected statistics. A model of version 1 has only its embeddings."""
+        """(lines, size) the projected statistics. A model of version 1 has only its embeddings."""
         if PROJECTION not in self.files.contents:
             return self._embeddings(lines)
         with damage_reported(self.files.origin / PROJECTION):
@@ -35,8 +35,16 @@ class StrokeNetRecognizer(NetworkRecognizer):
         return ((self.statistics(lines) - mean).astype(np.float32) @ matrix).astype(np.float64)
 
     def statistics(self, lines: Sequence[Line]) -> Floats:
-        """(lines, 1920) the layers' statistics, as square roots, which are more Gaussian."""
-        return np.sqrt(self._outputs(lines, "statistics").clip(0))
+        """(lines, statistics) those of the layers, as square roots, which are more Gaussian."""
+        return self.statistics_of(map(self.trajectory, lines))
+
+    def statistics_of(self, trajectories: Iterable[np.ndarray]) -> Floats:
+        """The same for tables of points."""
+        return np.sqrt(self._outputs(trajectories, "statistics").clip(0))
+
+    def trajectory(self, line: Line) -> np.ndarray:
+        """A line's table of points, with the channels that this network takes."""
+        return trajectory(line, self._dynamics)
 
     @property
     def gives_statistics(self) -> bool:
@@ -77,24 +85,22 @@ class StrokeNetRecognizer(NetworkRecognizer):
         return arrays["mean"].reshape(size), arrays["matrix"].reshape(size, -1).astype(np.float32)
 
     def _embeddings(self, lines: Sequence[Line]) -> Floats:
-        table = self._outputs(lines, "embedding")
+        table = self._outputs(map(self.trajectory, lines), "embedding")
         return table / np.linalg.norm(table, axis=1, keepdims=True)
 
-    def _outputs(self, lines: Sequence[Line], name: str) -> Floats:
+    def _outputs(self, trajectories: Iterable[np.ndarray], name: str) -> Floats:
         with self._lock:
             run, sizes = self._network
-            rows = [_mean_output(run, trajectory(line, self._dynamics), name) for line in lines]
-        return np.array(rows, np.float64).reshape(len(lines), sizes[name])
+            rows = [_mean_output(run, points, name) for points in trajectories]
+        return np.array(rows, np.float64).reshape(len(rows), sizes[name])
 
 
 def _mean_output(run: Runner, points: np.ndarray, name: str) -> np.ndarray:
-    """An output's weighted mean over a line's windows, which overlap by half."""
-    padded = np.pad(points, [(0, WINDOW_POINTS), (0, 0)], mode="edge")
-    padded[len(points) :, 2] = 0
-    start, outputs, weights = 0, [], []
+    """An output's weighted mean over a line's windows, which overlap by a quarter."""
+    table, start, outputs, weights = padded(points), 0, [], []
     while start < len(points) - 1:
-        window = run(points=padded[None, start : start + WINDOW_POINTS])
+        window = run(points=table[None, start : start + WINDOW_POINTS])
         outputs.append(window[name][0])
         weights.append(window["weight"][0] + 1e-6)
-        start += max(int(window["advance"][0]) // 2, 1)
+        start += max(int(window["advance"][0]) * 3 // 4, 1)
     return np.average(outputs, axis=0, weights=weights)

@@ -6,11 +6,11 @@ import numpy as np
 
 from dwid_tf.ink.ink import Floats, Ink, starts_of
 from dwid_tf.segmentation.heights import rough_size
-from dwid_tf.segmentation.tidying.strokes import usual_step
 
 _MIN_SHORTENING = 0.01  # a path that smoothing shortens by less has no noise worth removing
 _MAX_REACH = 64  # points
-_MAX_NOISY_STEP = 0.25  # in letter sizes; between sparser points, a zigzag is the writing itself
+# A zigzag of so few points, and wider than so much of a letter, is the writing itself.
+_SPARSE_REACH, _MAX_NOISE = 8, 0.1
 _SPARSE_STEP = 0.42  # in stroke heights
 _FILLED_STEP = 0.15
 _MAX_PARTS = 8
@@ -33,7 +33,8 @@ def without_noise(ink: Ink) -> Ink:
         if _shortening(smoother, smoothest) > gain:
             break
         best, smoother = smoother, smoothest
-    if best is moving or usual_step(best) > _MAX_NOISY_STEP * rough_size(best):
+    shift = np.hypot(*(best.xy - moving.xy).T).mean()
+    if not shift or (reach <= _SPARSE_REACH and shift > _MAX_NOISE * rough_size(best)):
         return ink
     return replace(ink, xy=best.xy[is_new.cumsum() - 1])
 

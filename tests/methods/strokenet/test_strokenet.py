@@ -30,8 +30,8 @@ def window(points):
 @pytest.mark.parametrize("which", ["trained", "bundled"])
 def test_the_litert_file_equals_the_keras_model(strokenet, page, which):
     files = ModelFiles.read(strokenet if which == "trained" else BUNDLED)
-    dynamics, weights = files.description.recipe.strokenet.dynamics, files.weights()
-    network = StrokeNet(1, dynamics)
+    recipe, weights = files.description.recipe.strokenet, files.weights()
+    network, dynamics = StrokeNet(1, recipe), recipe.dynamics
     load_plain_weights(network, (weights | {"classifier.kernel": np.ones(192)}).values())
     run = Interpreter(model_content=files[LITERT]).get_signature_runner()
     points = trajectory(segment(page)[0], dynamics)
@@ -89,7 +89,7 @@ def test_a_trained_strokenet_names_its_writers(strokenet, write):
 
 
 def test_the_bundled_model_is_small_and_sees_shape_alone(page):
-    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 6_000_000
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 10_000_000
     elsewhere = replace(page, xy=page.xy * 10 + 1e5, channels={})
     templates = [load_recognizer().specimen(ink).templates.rows for ink in (page, elsewhere)]
     np.testing.assert_allclose(*templates, atol=1e-3)

@@ -65,7 +65,7 @@ def _bare_table(text: str, source: Source) -> tuple[Floats, list[str]]:
     check_count(int(np.count_nonzero(word_starts(text.encode()))), "values")
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     first = next(number for number, line in enumerate(lines) if line.strip())
-    count = int(lines[first]) if lines[first].strip().isdecimal() else None
+    count = int(lines[first].strip()) if lines[first].strip().isdecimal() else None
     first += count is not None
     if not any(map(str.strip, lines[first:])):
         raise InkError(f"all {count} rows are missing") if count else NoInkError("there is no ink")
