@@ -14,6 +14,7 @@ from dwid_tf.models.folder import (
     LITERT,
     PROJECTION,
     REFERENCES,
+    VECTORS,
     WEIGHTS,
     ModelFiles,
     load_fingerprints,
@@ -31,7 +32,7 @@ def main(folder: Path) -> None:
     files = ModelFiles.read(folder)
     weights = files.weights()
     weights["classifier.kernel"] = weights["classifier.kernel"][:, :0]
-    with new_folder(BUNDLED, [*files.contents, FINGERPRINTS], overwrite=True) as draft:
+    with new_folder(BUNDLED, [*files.contents, FINGERPRINTS, VECTORS], overwrite=True) as draft:
         replace(files.description, writers=()).save(draft)
         save_named_arrays(draft / WEIGHTS, weights)
         strokes = load_fingerprints(folder)

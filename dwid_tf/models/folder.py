@@ -30,6 +30,7 @@ PROJECTION = "projection.npz"
 REFERENCES = "references.npz"
 TRAINING_KIND = "kind.npz"
 PRIOR = "prior.npz"  # version 1 has this in place of the three files above
+VECTORS = "test-vectors.json"  # only the bundled model has it
 CHECKPOINT = "checkpoint.npz"
 LOGS = "logs"
 BUNDLED = Path(__file__).parents[1] / "bundled"

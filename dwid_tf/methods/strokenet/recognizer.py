@@ -29,10 +29,15 @@ class StrokeNetRecognizer(NetworkRecognizer):
     def templates(self, lines: Sequence[Line]) -> Floats:
         """(lines, size) the projected statistics. A model of version 1 has only its embeddings."""
         if PROJECTION not in self.files.contents:
-            return self._embeddings(lines)
+            return self.embeddings(lines)
         with damage_reported(self.files.origin / PROJECTION):
             mean, matrix = self._projection
         return ((self.statistics(lines) - mean).astype(np.float32) @ matrix).astype(np.float64)
+
+    def embeddings(self, lines: Sequence[Line]) -> Floats:
+        """(lines, 192) of length 1."""
+        table = self._outputs(map(self.trajectory, lines), "embedding")
+        return table / np.linalg.norm(table, axis=1, keepdims=True)
 
     def statistics(self, lines: Sequence[Line]) -> Floats:
         """(lines, statistics) those of the layers, as square roots, which are more Gaussian."""
@@ -46,6 +51,16 @@ class StrokeNetRecognizer(NetworkRecognizer):
         """A line's table of points, with the channels that this network takes."""
         return trajectory(line, self._dynamics)
 
+    def windows(self, points: np.ndarray) -> list[tuple[int, dict[str, np.ndarray]]]:
+        """The first point and the outputs of each of a table's windows, a quarter overlapped."""
+        table, start, windows = padded(points), 0, []
+        with self._lock:
+            while start < len(points) - 1:
+                outputs = self._network[0](points=table[None, start : start + WINDOW_POINTS])
+                windows.append((start, outputs))
+                start += max(int(outputs["advance"][0]) * 3 // 4, 1)
+        return windows
+
     @property
     def gives_statistics(self) -> bool:
         """Whether the LiteRT file has the output `statistics`. One of version 1 does not."""
@@ -56,7 +71,7 @@ class StrokeNetRecognizer(NetworkRecognizer):
         if pooling != Pooling():
             raise DwidError("--pooling and --passes apply to deepwriterid models only")
         letters = np.array([line.letters for line in lines])
-        return self._embeddings(lines) @ self._writer_directions, letters
+        return self.embeddings(lines) @ self._writer_directions, letters
 
     @cached_property
     def _network(self) -> tuple[Runner, dict[str, int]]:
@@ -84,23 +99,11 @@ class StrokeNetRecognizer(NetworkRecognizer):
         arrays, size = self.files.named_arrays(PROJECTION), self._network[1]["statistics"]
         return arrays["mean"].reshape(size), arrays["matrix"].reshape(size, -1).astype(np.float32)
 
-    def _embeddings(self, lines: Sequence[Line]) -> Floats:
-        table = self._outputs(map(self.trajectory, lines), "embedding")
-        return table / np.linalg.norm(table, axis=1, keepdims=True)
-
     def _outputs(self, trajectories: Iterable[np.ndarray], name: str) -> Floats:
-        with self._lock:
-            run, sizes = self._network
-            rows = [_mean_output(run, points, name) for points in trajectories]
-        return np.array(rows, np.float64).reshape(len(rows), sizes[name])
-
-
-def _mean_output(run: Runner, points: np.ndarray, name: str) -> np.ndarray:
-    """An output's weighted mean over a line's windows, which overlap by a quarter."""
-    table, start, outputs, weights = padded(points), 0, [], []
-    while start < len(points) - 1:
-        window = run(points=table[None, start : start + WINDOW_POINTS])
-        outputs.append(window[name][0])
-        weights.append(window["weight"][0] + 1e-6)
-        start += max(int(window["advance"][0]) * 3 // 4, 1)
-    return np.average(outputs, axis=0, weights=weights)
+        """(lines, size) an output's mean over each line's windows, weighted by their ink."""
+        rows = []
+        for points in trajectories:
+            outputs = [each for _, each in self.windows(points)]
+            weights = [each["weight"][0] + 1e-6 for each in outputs]
+            rows.append(np.average([each[name][0] for each in outputs], axis=0, weights=weights))
+        return np.array(rows, np.float64).reshape(len(rows), self._network[1][name])
