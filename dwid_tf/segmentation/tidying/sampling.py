@@ -9,7 +9,7 @@ from dwid_tf.segmentation.heights import stroke_height
 
 _MIN_SHORTENING = 0.01  # a path that smoothing shortens by less has no noise worth removing
 _MAX_REACH = 64  # points
-_MAX_NOISE = 0.06  # in stroke heights; a wider zigzag is the writing itself, sparsely sampled
+_MAX_NOISE = 0.1  # in stroke heights; a wider zigzag is the writing itself, sparsely sampled
 _SPARSE_STEP = 0.42  # in stroke heights
 _FILLED_STEP = 0.15
 _MAX_PARTS = 8
@@ -27,13 +27,12 @@ def without_noise(ink: Ink) -> Ink:
     moving = ink.select(np.flatnonzero(is_new))
     best, reach = moving, 1
     smoother = _smoothed(moving, reach)
-    zigzag = np.hypot(*(smoother.xy - moving.xy).T).mean()
     while (gain := _shortening(best, smoother)) > _MIN_SHORTENING and reach < _MAX_REACH:
         smoothest = _smoothed(smoother, reach := 2 * reach)
         if _shortening(smoother, smoothest) > gain:
             break
         best, smoother = smoother, smoothest
-    if best is moving or zigzag > _MAX_NOISE * stroke_height(best):
+    if not 0 < np.hypot(*(best.xy - moving.xy).T).mean() < _MAX_NOISE * stroke_height(best):
         return ink
     return replace(ink, xy=best.xy[is_new.cumsum() - 1])
 

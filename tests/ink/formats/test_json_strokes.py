@@ -114,16 +114,16 @@ ACROSS = [{"x": 22, "y": -50}, {"x": 22, "y": 50}]
 @pytest.mark.parametrize(
     "eraser",
     [
-        {"compositeOperation": "destination-out", "minWidth": 4, "maxWidth": 4, "points": ACROSS},
-        {"penColor": "rgb(255, 255, 255)", "minWidth": 4, "maxWidth": 4, "points": ACROSS},
-        {"drawMode": False, "strokeWidth": 8, "paths": ACROSS},
-        {"tool": "eraser", "size": 8, "points": ACROSS},
+        {"compositeOperation": "destination-out", "minWidth": 9, "maxWidth": 9, "points": ACROSS},
+        {"penColor": "rgb(255, 255, 255)", "minWidth": 9, "maxWidth": 9, "points": ACROSS},
+        {"drawMode": False, "strokeWidth": 18, "paths": ACROSS},
+        {"tool": "eraser", "size": 18, "points": ACROSS},
     ],
 )
 def test_an_eraser_cuts_what_lies_under_it_but_nothing_later(read, eraser):
     (ink,) = read(json.dumps([line(0), line(90), eraser, line(10)]), "ink.json")
     ends = [stroke[[0, -1]].ravel().tolist() for stroke in ink.strokes]
-    assert ends == [[0, 0, 15, 0], [30, 0, 45, 0], [0, 90, 45, 90], [0, 10, 45, 10]]
+    assert ends == [[0, 0, 10, 0], [35, 0, 45, 0], [0, 90, 45, 90], [0, 10, 45, 10]]
 
 
 def test_erasing_in_turns_agrees_with_the_definition(read):
@@ -149,7 +149,6 @@ def test_white_on_a_dark_board_is_ink_and_highlighter_is_not(read):
     [
         ([line(1) | {"compositeOperation": "destination-out"}], "all of it was erased"),
         ([{"tool": "eraser", "points": ACROSS}], "has no width"),
-        ([{"tool": "eraser", "size": 1e-9, "points": ACROSS}], "longer than the limit"),
         ([line(20 * n) | {"penColor": "white"} for n in range(1, 9)], "an eraser's or writing"),
     ],
 )

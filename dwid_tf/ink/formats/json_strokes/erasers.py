@@ -5,14 +5,15 @@ that is drawn after it.
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from dwid_tf.errors import InkError
+from dwid_tf.ink.formats.erasers import Eraser, erased
 from dwid_tf.ink.formats.points.rows import Strokes
 from dwid_tf.ink.formats.source import Source
-from dwid_tf.ink.ink import MAX_COORDINATE, Floats, Indices, Mask
+from dwid_tf.ink.ink import MAX_COORDINATE, Floats, Indices
 from dwid_tf.ink.limits import check_trace_count
 
 _TOOL_KEYS = ("compositeOperation", "globalCompositeOperation", "tool", "mode", "type", "brush")
@@ -23,21 +24,7 @@ _DIAMETER_KEYS = ("strokeWidth", "lineWidth", "brushSize", "size", "width")
 _WHITE = re.compile(r"white|#fff(f|fff|fffff)?|rgba?\( *255, *255, *255(, *1(\.0)?)? *\)", re.I)
 _SIGNATURE_PAD_RADII = 0.5, 2.5  # its defaults for minWidth and maxWidth, in pixels
 
-_DISCS_PER_RADIUS = 2  # along the path; the dents between them are 3% of the radius deep
-_MAX_DISCS = 500_000
-_MAX_DISCS_PER_POINT = 200  # so that a small file cannot ask for much work
 _CRUMBS = 0.2  # of a stroke's points: so little is what a quick wipe has missed
-
-
-class _Discs(NamedTuple):
-    """The area that erasers swept, in the order of drawing."""
-
-    centres: Floats
-    radii: Floats
-    strokes: Indices
-
-    def part(self, span: slice) -> "_Discs":
-        return _Discs(self.centres[span], self.radii[span], self.strokes[span])
 
 
 def visible(
@@ -65,14 +52,9 @@ def visible(
     erasers = np.flatnonzero(np.isin(tools, ("eraser", "white")))
     if len(erasers):
         check_trace_count(len(erasers))
-        limits = np.zeros((len(sizes), 2))
-        limits[erasers] = [_radius_limits(styles[number]) for number in erasers]
-        swept = np.isin(stroke_of, erasers)
-        times = columns.get("time", np.zeros(len(xy)))
-        most = min(_MAX_DISCS, _MAX_DISCS_PER_POINT * len(xy))
-        discs = _discs(xy[swept], times[swept], stroke_of[swept], limits, most)
-        is_erased = np.zeros_like(is_ink)
-        is_erased[is_ink] = _covered(xy[is_ink], stroke_of[is_ink], discs)
+        table = np.column_stack([xy, columns.get("time", np.zeros(len(xy)))])
+        paths = {n: _eraser(table[starts[n] : starts[n] + sizes[n]], styles[n]) for n in erasers}
+        is_erased = is_ink & erased(xy, stroke_of, {int(n): each for n, each in paths.items()})
         shares = np.bincount(stroke_of, is_erased) / sizes
         if np.count_nonzero(tools == "white") > 2 * np.count_nonzero(shares) + 5:
             raise InkError("white strokes may be an eraser's or writing; save only the writing")
@@ -120,48 +102,12 @@ def _radius_limits(style: dict[str, Any]) -> tuple[float, float]:
     return given("minWidth") or least, given("maxWidth") or greatest
 
 
-def _discs(xy: Floats, times: Floats, strokes: Indices, limits: Floats, most: int) -> _Discs:
-    """Discs that overlap along each eraser's path."""
-    steps = np.diff(xy, axis=0, prepend=xy[:1])
-    steps[np.diff(strokes, prepend=-1) != 0] = 0
-    lengths, intervals = np.hypot(*steps.T), np.diff(times, prepend=times[:1])
+def _eraser(points: Floats, style: dict[str, Any]) -> Eraser:
+    """From its rows of x, y and time."""
+    least, greatest = _radius_limits(style)
+    steps = np.diff(points, axis=0, prepend=points[:1])
+    lengths, intervals = np.hypot(*steps[:, :2].T), steps[:, 2]
     # signature_pad's radius is max(maxWidth / (speed + 1), minWidth), with speed in px/ms.
     speeds = np.divide(lengths, intervals, out=np.zeros_like(lengths), where=intervals >= 1)
-    least, greatest = limits[strokes].T
     radii = np.maximum(greatest / (speeds + 1), least)
-    needed = np.maximum(np.ceil(lengths / radii * _DISCS_PER_RADIUS), 1)
-    if not needed.sum() <= most:
-        limit = most // _DISCS_PER_RADIUS
-        raise InkError(f"the eraser's path is longer than the limit of {limit:,} times its radius")
-    counts = needed.astype(np.intp)
-    point = np.repeat(np.arange(len(xy)), counts)
-    back = (np.cumsum(counts)[point] - 1 - np.arange(len(point))) / counts[point]
-    return _Discs(xy[point] - steps[point] * back[:, None], radii[point], strokes[point])
-
-
-def _covered(xy: Floats, strokes: Indices, discs: _Discs) -> Mask:
-    """Which points lie under a disc of a later stroke.
-
-    Halving the strokes keeps the work near linear, however often pen and eraser take turns.
-    """
-    if not len(xy) or not len(discs.strokes) or discs.strokes[-1] < strokes[0]:
-        return np.zeros(len(xy), bool)
-    if discs.strokes[0] > strokes[-1]:
-        return _under_any(xy, discs)
-    middle = (min(strokes[0], discs.strokes[0]) + max(strokes[-1], discs.strokes[-1]) + 1) // 2
-    cut, disc_cut = strokes.searchsorted(middle), discs.strokes.searchsorted(middle)
-    earlier, later = discs.part(slice(disc_cut)), discs.part(slice(disc_cut, None))
-    first_half = _covered(xy[:cut], strokes[:cut], earlier) | _covered(
-        xy[:cut], strokes[:cut], later
-    )
-    return np.append(first_half, _covered(xy[cut:], strokes[cut:], later))
-
-
-def _under_any(xy: Floats, discs: _Discs) -> Mask:
-    from scipy.spatial import KDTree
-
-    # Raised to the height sqrt(R^2 - r^2), a disc of radius r is a ball of the one radius R.
-    reach = discs.radii.max()
-    balls = np.column_stack([discs.centres, np.sqrt(reach**2 - discs.radii**2)])
-    distances, _ = KDTree(balls).query(np.pad(xy, ((0, 0), (0, 1))), distance_upper_bound=reach)
-    return np.isfinite(distances)
+    return Eraser(points[:, :2], 2 * float(np.average(radii, weights=lengths + 1e-9)))
