@@ -59,6 +59,8 @@ def _fold_batch(given: Rings) -> Folds:
     even, spacings = rings.resampled(counts), rings.perimeters / counts
     before, after = even.neighbours_in_rings()
     inwards = _unit(after - before) * even.spread(1j * np.sign(given.areas))
+    # Smoothing and resampling have pulled each bend inwards, by about this much.
+    even = Curves(even.points + (2 * even.points - before - after) / 2, counts)
     guesses = (even.points - even.spread(even.points[even.starts])) / even.spread(widths)
     forward, backward = _walk(Curves(guesses + inwards / 2, counts))
 
