@@ -117,6 +117,7 @@ def _read(path: Path, options: ReadOptions, transform: Callable[[Ink], T]) -> _O
         inks = read_quietly(path, options)
         with collected_notes() as notes:
             documents = {ink.part: transform(ink) for ink in inks}
-        return _Outcome(documents, frozenset(notes).union(*(ink.notes for ink in inks)))
+        messages = frozenset(note.message for note in notes)
+        return _Outcome(documents, messages.union(*(ink.notes for ink in inks)))
     except InkError as error:
         return _Outcome(error=error.in_file(path))

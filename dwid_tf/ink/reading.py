@@ -59,7 +59,8 @@ def read(
 
     Args:
         path: the file. Its format is told from its content.
-        y_axis: "up" or "down", the way y grows in the file, whatever its format says.
+        y_axis: "up" or "down", the way y grows in the file, whatever its format says. Its
+            pages are then taken to be upright, and are never turned.
         pressure_max: the device's highest pressure value.
         columns: the columns of a text file without a header, such as ("y", "x", "time", "status").
         encoding: the encoding of text that is neither Unicode nor Western, such as "cp1250".

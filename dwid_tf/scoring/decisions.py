@@ -30,8 +30,8 @@ NO_REFERENCE = (
     "the command dwid calibrate."
 )
 ANOTHER_KIND = (
-    "This ink is of another kind than the writer's known ink, such as another script or a page "
-    "on its side. Compare ink of one kind."
+    "This ink is of another kind than the writer's known ink, such as another script or "
+    "strokes that an export has changed. Compare ink of one kind."
 )
 
 _MIN_PART_LETTERS = 20

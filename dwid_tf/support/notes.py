@@ -4,25 +4,37 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from dwid_tf.errors import printable
 
+
+class Note(NamedTuple):
+    """A message, and the file that it is about if the ink came from one."""
+
+    message: str
+    file: str | None
+
+    def __str__(self) -> str:
+        return f"{printable(self.file)}: {self.message}" if self.file else self.message
+
+
 _log = logging.getLogger(__name__)
-_collection: ContextVar[list[str] | None] = ContextVar("collection", default=None)
+_collection: ContextVar[list[Note] | None] = ContextVar("collection", default=None)
 
 
-def note(message: str, subject: str | None) -> None:
-    """Tell the user something about a file, or about ink that came from none."""
+def note(message: str, file: str | None) -> None:
+    """Tell the user something about their ink."""
     if (notes := _collection.get()) is None:
-        _log.warning("%s", f"{printable(subject)}: {message}" if subject else message)
-    elif message not in notes:
-        notes.append(message)
+        _log.warning("%s", Note(message, file))
+    else:
+        notes.append(Note(message, file))
 
 
 @contextmanager
-def collected_notes() -> Iterator[list[str]]:
-    """A list that takes the notes made within the block, each once, in place of the log."""
-    notes: list[str] = []
+def collected_notes() -> Iterator[list[Note]]:
+    """A list that takes the notes made within the block, in place of the log."""
+    notes: list[Note] = []
     before = _collection.set(notes)
     try:
         yield notes
