@@ -35,7 +35,8 @@ from dwid_tf.ink.formats.xml import local_name, parse_xml
 from dwid_tf.ink.ink import Ink
 
 _XML_EXTENSIONS = {".inkml", ".ink", ".paper", ".xml"}
-EXTENSIONS = _XML_EXTENSIONS | {".csv", ".dat", ".json", ".tsv", ".txt", ".unp", ".svc"}
+EXTENSIONS = _XML_EXTENSIONS | {".csv", ".dat", ".tsv", ".txt", ".unp", ".svc"}
+EXTENSIONS |= {".json", ".jsonl", ".ndjson"}
 EXTENSIONS |= {".docx", ".pptx", ".xlsx", ".pot", ".wptt"}
 APP_EXTENSIONS = {".xoj", ".xopp", ".rm", ".rmdoc", ".rmn", ".rnote", ".excalidraw", ".tldr"}
 EXPORT_EXTENSIONS = {".pdf", ".svg", ".svgz"}

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -16,6 +16,7 @@ from dwid_tf.ink.formats.json_strokes import load_json
 from dwid_tf.ink.formats.source import ReadOptions, Source
 from dwid_tf.ink.ink import Ink
 from dwid_tf.ink.reading import read_source
+from dwid_tf.support.notes import Note, collected_notes
 from dwid_tf.web.parameters import check_names
 
 _FILE = {"type": "string", "format": "binary"}
@@ -38,15 +39,20 @@ class Submission:
     """A request's files, by the names of their fields. None is parsed until it is asked for.
 
     Attributes:
-        notes: the readers' notes so far, each after the name of its file.
+        tidied: takes the notes that tidying makes while the request is answered.
     """
 
-    def __init__(self, options: ReadOptions, part: str | None) -> None:
-        self._options, self._part = options, part
+    def __init__(self, options: ReadOptions, part: str | None, tidied: list[Note]) -> None:
+        self._options, self._part, self.tidied = options, part, tidied
         self._files: dict[str, list[tuple[Source, dict[str, Any]]]] = defaultdict(list)
         self._points = 0
         self._json: bytes | None = None
-        self.notes: tuple[str, ...] = ()
+        self._notes: list[Note] = []
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Those of reading and tidying so far, each once, and after the name of its file."""
+        return tuple(map(str, dict.fromkeys(self._notes + self.tidied)))
 
     async def receive(self, request: Request, labels: Collection[str] = ()) -> "Submission":
         """Take in a form's files, or else the body as JSON or as one file.
@@ -126,7 +132,7 @@ class Submission:
                 raise DwidError(f"the files hold more than the limit of {_MAX_POINTS:,} points")
             if inks := [ink for ink in inks if not self._part or ink.part in (None, self._part)]:
                 files.append(inks)
-                self.notes += tuple(f"{source.name}: {note}" for note in source.notes)
+                self._notes += [Note(message, source.name) for message in source.notes]
         if not files:
             raise DwidError(f"there is no part {self._part}")
         return files
@@ -168,9 +174,10 @@ async def _submission(
     pressure_max: Annotated[float | None, Query(description="The highest pressure.")] = None,
     columns: Annotated[str | None, Query(description="Of a text file without a header.")] = None,
     encoding: Annotated[str | None, Query(description="Of text that is not UTF-8.")] = None,
-) -> Submission:
+) -> AsyncIterator[Submission]:
     names = tuple(columns.split(",")) if columns else None
-    return Submission(ReadOptions(y_axis, pressure_max, names, encoding), part)
+    with collected_notes() as tidied:
+        yield Submission(ReadOptions(y_axis, pressure_max, names, encoding), part, tidied)
 
 
 _Empty = Annotated[Submission, Depends(_submission)]

@@ -8,6 +8,7 @@ from dwid_tf.errors import DwidError
 from dwid_tf.ink.formats.inkml.writing import to_inkml
 from dwid_tf.ink.reading import EXTENSIONS
 from dwid_tf.methods.screening import Screening
+from dwid_tf.support.notes import collected_notes
 from dwid_tf.web.bodies import Strokes, Submitted, described, strokes_of
 from dwid_tf.web.guard import MAX_BODY_BYTES, MAX_FOLDER_BYTES
 from dwid_tf.web.routes.common import Served, documented, new_router
@@ -52,9 +53,11 @@ def inspect(gallery: Served, ink: Submitted) -> list[Inspection]:
     """Read ink, and say whether there is enough of it. Nothing is kept."""
     recognizer, documents = gallery.recognizer, []
     for each in ink.documents():
-        screening = Screening.of(recognizer.lines(each), recognizer.min_letters)
+        with collected_notes() as tidied:
+            screening = Screening.of(recognizer.lines(each), recognizer.min_letters)
+        notes = (*each.notes, *(note.message for note in tidied))
         amount = int(screening.letters), screening.objection
-        documents.append(Inspection(each.part, each.writer, *amount, each.notes, strokes_of(each)))
+        documents.append(Inspection(each.part, each.writer, *amount, notes, strokes_of(each)))
     return documents
 
 
