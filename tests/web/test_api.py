@@ -217,13 +217,14 @@ def test_the_options_reach_the_gallery(api, write):
         assert answer["threshold"] == pytest.approx(4)
 
 
-def test_a_turned_page_is_unfamiliar_ink_on_every_route(api, write):
+def test_a_page_kept_on_its_side_is_unfamiliar_ink_on_every_route(api, write):
+    api.params = {"y_axis": "down"}
     known, note = (strokes(replace(write(0, n), xy=write(0, n).xy @ QUARTER_TURN)) for n in (0, 1))
-    enrolment = api.post("enroll?writer=a", json=known).json()
+    enrolment = api.post("enroll", params={"writer": "a"}, json=known).json()
     assert (enrolment["samples"], enrolment["unfamiliar"]) == ([1], ["a"])
     assert "upright" in enrolment["advice"]
     identified = api.post("identify", json=note).json()
-    verified = api.post("verify?writer=a", json=note).json()
+    verified = api.post("verify", params={"writer": "a"}, json=note).json()
     compared = api.post("compare", json={"questioned": note, "known": known}).json()
     assert identified["writer"] is None
     assert verified["decision"] == compared["decision"] == "inconclusive"
