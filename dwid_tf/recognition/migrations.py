@@ -10,7 +10,7 @@ from dwid_tf.errors import DwidError
 from dwid_tf.methods.registry import recognizer_of
 from dwid_tf.models.folder import BUNDLED, ModelFiles, SpdfModel
 from dwid_tf.recognition.database import VERSION
-from dwid_tf.recognition.store import Store
+from dwid_tf.recognition.store import LINES_TABLE, Store
 from dwid_tf.recognition.upkeep import embed_again
 
 # The identities of the bundled models of versions 1 and 2.
@@ -32,7 +32,10 @@ def migrate(database: sqlite3.Connection, version: int, path: Path) -> None:
     files = _with_todays_bundled(store.model())
     if version == 1:
         _renew_tables(database, store)
-    elif store.get("calibrated 0"):
+    else:
+        database.execute("DROP TABLE lines")
+        database.execute(LINES_TABLE)
+    if store.get("calibrated 0"):
         _log.warning("%s was upgraded, so run dwid calibrate on it again", path)
     database.execute(f"PRAGMA user_version = {VERSION}")
     # These versions stored all ink with its writer's name, and as if its y axis were declared.

@@ -9,8 +9,7 @@ from dwid_tf.ink.ink import Floats, Indices
 from dwid_tf.methods.recognizer import Recognizer
 from dwid_tf.methods.screening import TOO_LITTLE_INK
 from dwid_tf.methods.specimens import Specimen
-from dwid_tf.recognition import upkeep
-from dwid_tf.recognition.replays import ReplayFinder
+from dwid_tf.recognition import replays, upkeep
 from dwid_tf.recognition.store import Store
 from dwid_tf.scoring import decisions
 from dwid_tf.scoring.attributing import Enrolled, LineVerdict, attribute_lines
@@ -35,12 +34,11 @@ class Snapshot:
         self._whole, self._recognizer = roster.whole, recognizer
         self._references = upkeep.references_of(store, recognizer)
         self._matcher = Matcher(self._references, roster)
-        self._replays = ReplayFinder(recognizer)
         self._index: tuple[Embedding, Indices, Floats] | None = None
 
     def identify(self, store: Store, question: Specimen, rate: float, top: int) -> Identification:
         """See `Gallery.identify`."""
-        copies, searched = self._replays.exact(store, question), set[str]()
+        copies, searched = replays.exact(store, question), set[str]()
         while True:  # leaving a copy out may bring up another writer who has one
             names, matcher = self._without(store, copies)
             if matcher is None:
@@ -63,7 +61,7 @@ class Snapshot:
         needed = decisions.threshold(rate)
         if name not in self._names:
             return Verification("inconclusive", TOO_LITTLE_INK, None, needed)
-        copies = self._replays.exact(store, question) | self._near(store, question, [name])
+        copies = replays.exact(store, question) | self._near(store, question, [name])
         names, matcher = self._without(store, copies)
         if matcher is None or name not in names:
             result = Verification("inconclusive", decisions.REPLAY, None, needed)
@@ -78,7 +76,7 @@ class Snapshot:
             -_SUSPECTS:
         ]
         searched = {self._names[place] for place in best}
-        copies = self._replays.exact(store, question) | self._near(store, question, searched)
+        copies = replays.exact(store, question) | self._near(store, question, searched)
         while True:
             names, matcher = self._without(store, copies)
             enrolled = Enrolled(matcher, names, rate) if matcher else None
@@ -94,7 +92,7 @@ class Snapshot:
         best = decisions.identify(self._matcher, self._names, new.templates, None, DEFAULT_RATE, 1)
         near = [each.writer for each in best.ranking if each.score > _FAR]
         suspects = {*near, name}.intersection(self._names)
-        copies = self._replays.exact(store, new) | self._near(store, new, suspects)
+        copies = replays.exact(store, new) | self._near(store, new, suspects)
         if copies:
             (sample,) = store.samples(sample=min(copies))
             words = f"repeats ink of sample {sample.id}, which is enrolled as {sample.writer}"
@@ -121,11 +119,11 @@ class Snapshot:
             self._index = embedding, ids, embedding(means)
         embedding, ids, vectors = self._index
         likeness = vectors @ embedding(question.templates.mean[None])[0]
-        exact, matches = self._replays.exact(store, question), []
+        exact, matches = replays.exact(store, question), []
         for place, row in enumerate(np.argsort(-likeness, kind="stable")[:top]):
             (each,) = store.samples(sample=int(ids[row]))
             is_copy = each.id in exact or (
-                place < _MAX_TRACED and self._replays.repeats(store, question, each.id)
+                place < _MAX_TRACED and replays.repeats(store, question, each.id)
             )
             matches.append(Match(each.id, each.writer, each.source, float(likeness[row]), is_copy))
         return matches
@@ -134,7 +132,7 @@ class Snapshot:
         """The re-saved copies among these writers' samples, each with its writer's id."""
         found: dict[int, int] = {}
         for name in names if question.templates else ():
-            found |= self._replays.near(store, question, int(self._ids[self._names.index(name)]))
+            found |= replays.near(store, question, int(self._ids[self._names.index(name)]))
         return found
 
     def _without(self, store: Store, copies: Mapping[int, int]) -> tuple[list[str], Matcher | None]:

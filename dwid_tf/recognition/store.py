@@ -25,9 +25,18 @@ from dwid_tf.ink.names import likeness
 from dwid_tf.methods.specimens import DIGEST_BYTES, Specimen, first_occurrences
 from dwid_tf.models.folder import ModelFiles
 from dwid_tf.recognition.database import APPLICATION_ID, VERSION
+from dwid_tf.scoring.copies import TABLE_ROW, Outline, as_table, from_table
 from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer
 
 _PADDING = "padding BLOB NOT NULL"
+LINES_TABLE = f"""CREATE TABLE lines (
+    sample INTEGER PRIMARY KEY,
+    {_PADDING},
+    digests BLOB NOT NULL,
+    letters BLOB NOT NULL,
+    templates BLOB NOT NULL,
+    outlines BLOB NOT NULL
+)"""
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
@@ -50,13 +59,7 @@ CREATE TABLE samples (
     enrolled TEXT NOT NULL,
     ink BLOB NOT NULL
 );
-CREATE TABLE lines (
-    sample INTEGER PRIMARY KEY,
-    {_PADDING},
-    digests BLOB NOT NULL,
-    letters BLOB NOT NULL,
-    templates BLOB NOT NULL
-);
+{LINES_TABLE};
 CREATE TABLE buckets (bucket INTEGER, sample INTEGER, PRIMARY KEY (bucket, sample)) WITHOUT ROWID;
 CREATE INDEX writers_by_bucket ON writers (bucket);
 CREATE INDEX samples_of_writer ON samples (writer)
@@ -166,6 +169,7 @@ class Store:
             digests=b"".join(specimen.digests),
             letters=specimen.templates.letters.astype("<f8").tobytes(),
             templates=specimen.templates.rows.astype("<f4").tobytes(),
+            outlines=as_table(specimen.outlines).tobytes(),
         )
         self._run_many("REPLACE INTO buckets VALUES (?, ?)", _buckets(specimen.digests, sample))
 
@@ -236,6 +240,11 @@ class Store:
     def templates(self, writer: int) -> dict[int, Templates]:
         """Those of each of a writer's samples, by its id."""
         return {row[0]: self._templates(*row[2:]) for row in self._lines_of(writer)}
+
+    def outlines(self, sample: int) -> list[Outline]:
+        """Where the strokes of each of a sample's lines lie."""
+        (content,) = self._run("SELECT outlines FROM lines WHERE sample = ?", [sample]).fetchone()
+        return from_table(np.frombuffer(content, TABLE_ROW, len(content) // TABLE_ROW.itemsize))
 
     def sample_means(self) -> tuple[Indices, Floats]:
         """The ids of all samples that have templates, and the mean template of each."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Protocol, Self
 
 from dwid_tf.ink.ink import Floats, Indices
-from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer
+from dwid_tf.scoring.templates import Pooled, Roster, Writer
 
 
 class Scorer(Protocol):
@@ -22,9 +22,6 @@ class Scorer(Protocol):
 
     def shortlist(self, questioned: Pooled, places: int) -> Indices:
         """The writers who may take one of so many first places for a single piece."""
-
-    def has_near_copy(self, questioned: Templates, known: Templates) -> bool:
-        """Whether a line lies closer to a known one than anyone can write twice."""
 
     def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
         """The names of what the comparison of a single piece with a writer rests on."""

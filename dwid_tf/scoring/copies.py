@@ -56,6 +56,21 @@ class Outline(NamedTuple):
         return cls(centres.astype(np.complex64), letters.astype(np.float32))
 
 
+TABLE_ROW = np.dtype([("line", "<u4"), ("letters", "<f4"), ("points", "<c8", _PARTS)])
+
+
+def as_table(outlines: Sequence[Outline]) -> np.ndarray:
+    """A `TABLE_ROW` for each stroke, which is how a gallery stores them."""
+    rows = [(n, *row) for n, each in enumerate(outlines) for row in zip(*each[::-1], strict=True)]
+    return np.array(rows, TABLE_ROW)
+
+
+def from_table(table: np.ndarray) -> list[Outline]:
+    """Undo `as_table`."""
+    lines = np.split(table, np.flatnonzero(np.diff(table["line"])) + 1) if len(table) else []
+    return [Outline(each["points"], each["letters"]) for each in lines]
+
+
 class Seeds(NamedTuple):
     """Every few strokes in a row, in some lines.
 

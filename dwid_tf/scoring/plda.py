@@ -16,7 +16,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from dwid_tf.ink.ink import Floats, Indices
-from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer, by_site
+from dwid_tf.scoring.templates import Pooled, Roster, Writer, by_site
 from dwid_tf.scoring.threads import one_blas_thread
 
 # `docs/scoring.md` says how each of these was chosen.
@@ -28,7 +28,6 @@ _GALLERY_PRIOR_WRITERS = 300  # the same against enrolled writers, whose means r
 _SCALE_WEIGHT = 2  # the same for their sizes alone, which a little ink can already show
 _USUAL_LETTERS = 100
 _USUAL_DAY_SHARE = 0.4  # about what POH-Db shows; for writers who wrote on one day only
-_COPY_DISTANCE = 0.1  # of the squared distance that two honest lines of one writer keep
 
 # More ink than this costs time, and hardly changes a covariance.
 _MAX_WRITERS, _MAX_LINES = 100, 32
@@ -195,12 +194,6 @@ class PldaScorer:
         likeness /= self._lengths
         count = min(places + _SHORTLIST, len(likeness))
         return np.argpartition(-likeness, count - 1)[:count]
-
-    def has_near_copy(self, questioned: Templates, known: Templates) -> bool:
-        """See `Scorer`."""
-        (new, new_noise), (old, old_noise) = map(self._placed, (questioned.by_line, known.by_line))
-        distances = (new**2).sum(axis=1)[:, None] + (old**2).sum(axis=1) - 2 * new @ old.T
-        return bool((distances < _COPY_DISTANCE * new.shape[1] * (new_noise + old_noise.T)).any())
 
     def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
         """See `Scorer`. A network's template has no named parts."""

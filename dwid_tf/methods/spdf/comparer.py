@@ -16,7 +16,6 @@ _MAX_TRIALS = 300
 _USUAL_LETTERS = 25
 _USUAL_DISTANCE = 0.35  # of a line from its writer, until there is ink to measure it on
 _AMOUNT_EXPONENT = 0.35  # a writer's own distance falls about as letters to this power
-_COPY_DISTANCE = 0.3  # of a writer's usual distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,12 +118,6 @@ class HistogramScorer:
 
     def shortlist(self, questioned: Pooled, places: int) -> Indices:
         return np.arange(len(self._starts) - 1)
-
-    def has_near_copy(self, questioned: Templates, known: Templates) -> bool:
-        lines, fuse = self._shares(known.rows), self._comparer.fuse
-        limit = fuse(np.zeros(len(lines))) + _COPY_DISTANCE * self._comparer.usual
-        fused = (fuse(self._between(self._shares(line), lines)) for line in questioned.rows)
-        return any((each < limit).any() for each in fused)
 
     def features(self, questioned: Pooled, writer: int) -> tuple[str, ...]:
         pairs = zip(self._setup.features, self._to_writer(questioned.mean, writer), strict=True)
