@@ -9,7 +9,7 @@ import numpy as np
 
 from dwid_tf.ink.ink import Floats, Ink, starts_of
 from dwid_tf.methods.screening import Screening, fresh_letters, scribbled_share
-from dwid_tf.scoring.copies import Outline, copied_lines
+from dwid_tf.scoring.copies import Skeleton, copied_lines
 from dwid_tf.scoring.templates import Templates
 from dwid_tf.scoring.threads import one_blas_thread
 from dwid_tf.segmentation import Line
@@ -28,14 +28,14 @@ class Specimen:
         digests: each line's `digest`.
         scribbled: (lines,) the share of each that is scribble.
         min_letters: the least that its model can decide on.
-        outlines: where each line's strokes lie, by which a re-saved copy is known.
+        skeletons: where each line's strokes lie, by which a re-saved copy is known.
     """
 
     templates: Templates
     digests: tuple[bytes, ...]
     scribbled: Floats
     min_letters: int
-    outlines: tuple[Outline, ...]
+    skeletons: tuple[Skeleton, ...]
 
     @classmethod
     def joined(cls, parts: Sequence["Specimen"]) -> "Specimen":
@@ -46,7 +46,7 @@ class Specimen:
             tuple(chain(*(part.digests for part in parts))),
             np.concatenate([part.scribbled for part in parts]),
             parts[0].min_letters,
-            tuple(chain(*(part.outlines for part in parts))),
+            tuple(chain(*(part.skeletons for part in parts))),
         )
 
     def __getitem__(self, lines: np.ndarray) -> "Specimen":
@@ -55,7 +55,7 @@ class Specimen:
             tuple(self.digests[line] for line in lines),
             self.scribbled[lines],
             self.min_letters,
-            tuple(self.outlines[line] for line in lines),
+            tuple(self.skeletons[line] for line in lines),
         )
 
     @property
@@ -67,7 +67,7 @@ class Specimen:
     def repeats(self, other: "Specimen") -> bool:
         """Whether some of its ink is a copy of the other's, however it was saved."""
         is_exact = not set(self.unique_digests).isdisjoint(other.digests)
-        return is_exact or bool(copied_lines(self.outlines, other.outlines))
+        return is_exact or bool(copied_lines(self.skeletons, other.skeletons))
 
     @property
     def objection(self) -> str | None:
@@ -83,8 +83,8 @@ def specimens(
     for lines, rows in in_batches(embed, documents):
         templates, digests = Templates(rows, fresh_letters(lines)), [digest(x.given) for x in lines]
         scribbled = np.array([scribbled_share(line) for line in lines])
-        outlines = tuple(map(Outline.of, lines))
-        whole = Specimen(templates, tuple(digests), scribbled, min_letters, outlines)
+        skeletons = tuple(map(Skeleton.of, lines))
+        whole = Specimen(templates, tuple(digests), scribbled, min_letters, skeletons)
         yield without_repeats([whole[np.flatnonzero(templates.letters)]])[0]
 
 

@@ -30,7 +30,7 @@ def near(store: Store, question: Specimen, writer: int) -> dict[int, int]:
 
 def repeats(store: Store, question: Specimen, sample: int) -> bool:
     """Whether some of the question's strokes lie just as a sample's do."""
-    return bool(copied_lines(question.outlines, store.outlines(sample)))
+    return bool(copied_lines(question.skeletons, store.skeletons(sample)))
 
 
 def _distance(new: Templates, old: Templates) -> float:

@@ -17,7 +17,7 @@ def shared_ink(specimens: Sequence[Specimen], writers: Sequence[str]) -> list[Sh
     from scipy.cluster.hierarchy import DisjointSet  # here, since it is slow to load
 
     same_line = DisjointSet()
-    for a, b in [*_exact(specimens), *shared_lines([each.outlines for each in specimens])]:
+    for a, b in [*_exact(specimens), *shared_lines([each.skeletons for each in specimens])]:
         same_line.add(a)
         same_line.add(b)
         same_line.merge(a, b)

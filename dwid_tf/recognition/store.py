@@ -25,7 +25,7 @@ from dwid_tf.ink.names import likeness
 from dwid_tf.methods.specimens import DIGEST_BYTES, Specimen, first_occurrences
 from dwid_tf.models.folder import ModelFiles
 from dwid_tf.recognition.database import APPLICATION_ID, VERSION
-from dwid_tf.scoring.copies import TABLE_ROW, Outline, as_table, from_table
+from dwid_tf.scoring.copies import TABLE_ROW, Skeleton, as_table, from_table
 from dwid_tf.scoring.templates import Pooled, Roster, Templates, Writer
 
 _PADDING = "padding BLOB NOT NULL"
@@ -35,7 +35,7 @@ LINES_TABLE = f"""CREATE TABLE lines (
     digests BLOB NOT NULL,
     letters BLOB NOT NULL,
     templates BLOB NOT NULL,
-    outlines BLOB NOT NULL
+    skeletons BLOB NOT NULL
 )"""
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -169,7 +169,7 @@ class Store:
             digests=b"".join(specimen.digests),
             letters=specimen.templates.letters.astype("<f8").tobytes(),
             templates=specimen.templates.rows.astype("<f4").tobytes(),
-            outlines=as_table(specimen.outlines).tobytes(),
+            skeletons=as_table(specimen.skeletons).tobytes(),
         )
         self._run_many("REPLACE INTO buckets VALUES (?, ?)", _buckets(specimen.digests, sample))
 
@@ -241,9 +241,9 @@ class Store:
         """Those of each of a writer's samples, by its id."""
         return {row[0]: self._templates(*row[2:]) for row in self._lines_of(writer)}
 
-    def outlines(self, sample: int) -> list[Outline]:
+    def skeletons(self, sample: int) -> list[Skeleton]:
         """Where the strokes of each of a sample's lines lie."""
-        (content,) = self._run("SELECT outlines FROM lines WHERE sample = ?", [sample]).fetchone()
+        (content,) = self._run("SELECT skeletons FROM lines WHERE sample = ?", [sample]).fetchone()
         return from_table(np.frombuffer(content, TABLE_ROW, len(content) // TABLE_ROW.itemsize))
 
     def sample_means(self) -> tuple[Indices, Floats]:

@@ -29,7 +29,7 @@ _MOST, _TOLERANCE_PER_LETTER, _MAX_TOLERANCE = 0.8, 0.004, 0.14
 _LIKE_LENGTH, _MIN_LINE_LETTERS = 0.7, 3
 
 
-class Outline(NamedTuple):
+class Skeleton(NamedTuple):
     """Where a line's strokes lie.
 
     Attributes:
@@ -42,7 +42,7 @@ class Outline(NamedTuple):
     letters: np.ndarray
 
     @classmethod
-    def of(cls, line: Line) -> "Outline":
+    def of(cls, line: Line) -> "Skeleton":
         """Of this line."""
         ink, cuts = line.ink, 1 if len(line.ink.stroke_starts) >= SEED_STROKES else _CUTS
         count = cuts * _PARTS * _SAMPLES
@@ -59,16 +59,16 @@ class Outline(NamedTuple):
 TABLE_ROW = np.dtype([("line", "<u4"), ("letters", "<f4"), ("points", "<c8", _PARTS)])
 
 
-def as_table(outlines: Sequence[Outline]) -> np.ndarray:
+def as_table(skeletons: Sequence[Skeleton]) -> np.ndarray:
     """A `TABLE_ROW` for each stroke, which is how a gallery stores them."""
-    rows = [(n, *row) for n, each in enumerate(outlines) for row in zip(*each[::-1], strict=True)]
+    rows = [(n, *row) for n, each in enumerate(skeletons) for row in zip(*each[::-1], strict=True)]
     return np.array(rows, TABLE_ROW)
 
 
-def from_table(table: np.ndarray) -> list[Outline]:
+def from_table(table: np.ndarray) -> list[Skeleton]:
     """Undo `as_table`."""
     lines = np.split(table, np.flatnonzero(np.diff(table["line"])) + 1) if len(table) else []
-    return [Outline(each["points"], each["letters"]) for each in lines]
+    return [Skeleton(each["points"], each["letters"]) for each in lines]
 
 
 class Seeds(NamedTuple):
@@ -84,14 +84,14 @@ class Seeds(NamedTuple):
     strokes: Indices
 
     @classmethod
-    def of(cls, outlines: Sequence[Outline]) -> "Seeds":
+    def of(cls, skeletons: Sequence[Skeleton]) -> "Seeds":
         """Of these lines."""
-        sizes = np.array([len(each.points) for each in outlines], np.intp)
+        sizes = np.array([len(each.points) for each in skeletons], np.intp)
         lines = np.repeat(np.arange(len(sizes)), sizes)
         strokes = np.arange(len(lines)) - (sizes.cumsum() - sizes)[lines]
         firsts = np.flatnonzero(strokes + SEED_STROKES <= sizes[lines])
         points = np.concatenate(
-            [np.empty((0, _PARTS), np.complex64), *(o.points for o in outlines)]
+            [np.empty((0, _PARTS), np.complex64), *(o.points for o in skeletons)]
         )
         shapes = points[firsts[:, None] + np.arange(SEED_STROKES)]
         shapes = shapes.reshape(len(firsts), SEED_STROKES * _PARTS)
@@ -108,7 +108,7 @@ class Lead(NamedTuple):
     shift: int
 
 
-def copied_lines(questioned: Sequence[Outline], known: Sequence[Outline]) -> dict[int, int]:
+def copied_lines(questioned: Sequence[Skeleton], known: Sequence[Skeleton]) -> dict[int, int]:
     """Each questioned line that repeats a known one, in whole or in part, and which one."""
     new, old, leads = Seeds.of(questioned), Seeds.of(known), set()
     for line in np.unique(new.lines).tolist() if len(old.lines) else ():
@@ -122,7 +122,7 @@ def copied_lines(questioned: Sequence[Outline], known: Sequence[Outline]) -> dic
 
 
 def confirmed(
-    questioned: Sequence[Outline], known: Sequence[Outline], leads: Iterable[Lead]
+    questioned: Sequence[Skeleton], known: Sequence[Skeleton], leads: Iterable[Lead]
 ) -> dict[int, int]:
     """As `copied_lines`, trying only these leads."""
     copied, alike = {}, {}
@@ -145,7 +145,7 @@ def confirmed(
     return copied
 
 
-def _run_distances(a: Outline, b: Outline, shift: int, lengths: Floats) -> Floats:
+def _run_distances(a: Skeleton, b: Skeleton, shift: int, lengths: Floats) -> Floats:
     """(lengths,) the least root-mean-square distance between runs of so many letters.
 
     Stroke i of one line is compared with stroke i + shift of the other.

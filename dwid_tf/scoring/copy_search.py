@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dwid_tf.scoring.copies import SEED_STROKES, Lead, Outline, Seeds, confirmed
+from dwid_tf.scoring.copies import SEED_STROKES, Lead, Seeds, Skeleton, confirmed
 
 Place = tuple[int, int]  # a document, and a line of it
 
@@ -19,14 +19,14 @@ _NEAR, _VERY_NEAR = 0.08, 0.02  # between shapes of length 1
 _LEADS_OF_LINE = 3
 
 
-def shared_lines(documents: Sequence[Sequence[Outline]]) -> Iterator[tuple[Place, Place]]:
+def shared_lines(documents: Sequence[Sequence[Skeleton]]) -> Iterator[tuple[Place, Place]]:
     """Pairs of lines, in different documents, that hold the same ink."""
     for (new, old), leads in _leads(documents).items():
         for line, other in confirmed(documents[new], documents[old], leads).items():
             yield (new, line), (old, other)
 
 
-def _leads(documents: Sequence[Sequence[Outline]]) -> dict[tuple[int, int], list[Lead]]:
+def _leads(documents: Sequence[Sequence[Skeleton]]) -> dict[tuple[int, int], list[Lead]]:
     """For pairs of documents, the later one first."""
     from scipy.spatial import KDTree  # here, since other commands must not wait for it
 
@@ -56,11 +56,11 @@ def _leads(documents: Sequence[Sequence[Outline]]) -> dict[tuple[int, int], list
     return leads
 
 
-def _anchors(outlines: Sequence[Outline]) -> Seeds:
+def _anchors(skeletons: Sequence[Skeleton]) -> Seeds:
     """The seeds whose middle stroke is their longest, which a copy would choose too."""
-    seeds = Seeds.of(outlines)
-    letters = np.concatenate([[], *(each.letters for each in outlines)])
-    sizes = np.array([len(each.letters) for each in outlines], np.intp)
+    seeds = Seeds.of(skeletons)
+    letters = np.concatenate([[], *(each.letters for each in skeletons)])
+    sizes = np.array([len(each.letters) for each in skeletons], np.intp)
     firsts = (sizes.cumsum() - sizes)[seeds.lines] + seeds.strokes
     is_peak = letters[firsts[:, None] + np.arange(SEED_STROKES)].argmax(axis=1) == SEED_STROKES // 2
     is_kept = is_peak | (sizes[seeds.lines] < _FEW_SEEDS + SEED_STROKES)

@@ -37,7 +37,7 @@ def profile(ink: Ink, unit: float) -> Floats:
     return np.sqrt(np.concatenate([each.ravel() / (each.sum() + 1) for each in histograms]))
 
 
-def turned(values: Floats, quarters: int, flipped: bool) -> Floats:
+def turned(values: np.ndarray, quarters: int, flipped: bool) -> np.ndarray:
     """The profile that the same ink has with y reversed or not, and then turned from x to y."""
     directions = (np.arange(_DIRECTIONS) - 2 * quarters) * (-1 if flipped else 1) % _DIRECTIONS
     bends, chords, moves, lengths = np.split(values, _DIRECTIONS * np.array([5, 8, 11]))

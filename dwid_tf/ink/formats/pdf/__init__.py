@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pypdf
 from pypdf.errors import DependencyError, LimitReachedError, PyPdfError
+from pypdf.generic import StreamObject
 
 from dwid_tf.errors import InkError, NoInkError
 from dwid_tf.ink.formats.drawing import OutlinesError, marks_in
@@ -99,7 +100,7 @@ def _opened(source: Source) -> pypdf.PdfReader:
         raise InkError(_ENCRYPTED)
     # Objects can be compressed too, and pypdf bounds only each stream of them.
     for number in {stream for stream, _ in reader.xref_objStm.values()}:
-        if hasattr(stream := reader.get_object(number), "get_data"):
+        if isinstance(stream := reader.get_object(number), StreamObject):
             source.count_unpacked(len(stream.get_data()))
     return reader
 
