@@ -11,6 +11,7 @@ from dwid_tf.ink.ink import Floats
 from dwid_tf.segmentation import segment
 from dwid_tf.segmentation.heights import stroke_height
 from dwid_tf.segmentation.tidying import rotated
+from dwid_tf.segmentation.tidying.spikes import remove_spikes
 
 CORPUS_RATE = 70  # about what IAM-OnDB has, in Hz
 LETTER = 2.0  # a letter with its ascender, in stroke heights
@@ -81,16 +82,21 @@ def resampled(rate: float, stroke: Floats) -> Floats:
     return np.asarray(spline(np.linspace(0, last, round(last * rate / CORPUS_RATE) + 1)))
 
 
+def faster(rate: float, ink: Ink) -> Ink:
+    """Spikes go first, since a curve through one would be no sensor's fault."""
+    return each_stroke(partial(resampled, rate), remove_spikes(ink))
+
+
 def in_pixels(rate: float, ink: Ink) -> Ink:
     """Whole pixels, with letters of 20."""
-    dense, scale = each_stroke(partial(resampled, rate), ink), 20 / LETTER / stroke_height(ink)
+    dense, scale = faster(rate, ink), 20 / LETTER / stroke_height(remove_spikes(ink))
     return Ink.from_strokes(np.round(stroke * scale) for stroke in dense.strokes)
 
 
 def noisy(ink: Ink) -> Ink:
     """At 1,000 Hz, with noise of 0.3% of a letter."""
-    draw, size = np.random.default_rng(0), 0.003 * LETTER * stroke_height(ink)
-    dense = each_stroke(partial(resampled, 1000), ink)
+    draw, size = np.random.default_rng(0), 0.003 * LETTER * stroke_height(remove_spikes(ink))
+    dense = faster(1000, ink)
     return Ink.from_strokes(draw.normal(stroke, size) for stroke in dense.strokes)
 
 

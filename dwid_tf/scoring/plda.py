@@ -30,7 +30,7 @@ _USUAL_LETTERS = 100
 _USUAL_DAY_SHARE = 0.4  # about what POH-Db shows; for writers who wrote on one day only
 
 # More ink than this costs time, and hardly changes a covariance.
-_MAX_WRITERS, _MAX_LINES = 100, 32
+_MAX_WRITERS, _MAX_LINES, _MAX_MEANS = 100, 32, 3000
 _MIN_DAY_PAIRS = 10
 _SHORTLIST = 100
 
@@ -98,19 +98,24 @@ class Plda:
     @one_blas_thread()
     def scorer(self, roster: Roster) -> "PldaScorer":
         """See `Comparer`."""
-        sample = [
-            replace(each.first(_MAX_LINES), site=None) for each in roster.sample(_MAX_WRITERS)
-        ]
-        adapted = self.updated(sample, _GALLERY_PRIOR_WRITERS)
+        sample = [each.first(_MAX_LINES) for each in roster.sample(_MAX_WRITERS)]
+        # B takes in everyone's mean, since it judges the writers who shaped it more strictly. Only
+        # in a very large gallery does one writer shape it too little for that to matter.
+        means = roster.whole.mean[:: len(roster) // _MAX_MEANS + 1]
+        adapted = self._updated(sample, [means], _GALLERY_PRIOR_WRITERS)
         return PldaScorer(adapted, roster.whole, self.stranger_shares(roster.whole))
 
-    @one_blas_thread()
-    def updated(self, writers: Sequence[Writer], prior_writers: int = PRIOR_WRITERS) -> "Plda":
+    def updated(self, writers: Sequence[Writer]) -> "Plda":
         """With these writers' covariances averaged into its own (equation 2)."""
         sites = [Pooled.of([each.lines for each in site]).mean for site in by_site(writers, 2)]
+        return self._updated(writers, sites, PRIOR_WRITERS)
+
+    @one_blas_thread()
+    def _updated(self, writers: Sequence[Writer], sites: list[Floats], weight: int) -> "Plda":
+        """W from these writers' lines, and B from the (writers, size) means at each site."""
         offsets = np.concatenate([site - site.mean(axis=0) for site in map(self.place, sites)])
         within = _averaged(*self._line_offsets(writers), np.ones_like(self.spread), PRIOR_LINES)
-        between = _averaged(offsets, len(offsets) - len(sites), self.spread, prior_writers)
+        between = _averaged(offsets, len(offsets) - len(sites), self.spread, weight)
         inner = Plda.from_covariances(self.mean, within, between)
         return replace(self, basis=self.basis @ inner.basis, spread=inner.spread)
 

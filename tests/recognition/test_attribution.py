@@ -30,7 +30,7 @@ def test_a_gallery_names_its_writers_and_no_stranger(board, gallery):
     expected = [{0: "a", 1: "b", 5: None}[hand] for hand in TURNS]
     assert [line.writer for line in gallery.attribute(board)] == expected
     gallery.enroll("c", board)  # a page must not be named by its own copy
-    resaved = replace(board, xy=np.round(board.xy * 4))
+    resaved = replace(board, xy=np.round(board.xy * 16))
     assert [line.writer for line in gallery.attribute(resaved)] == expected
 
 

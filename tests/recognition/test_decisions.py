@@ -14,7 +14,7 @@ SCRIBBLES = {
     "shading": np.column_stack([np.sin(150 * T) + T, 3 * np.sin(150 * T)]),
     "circles": np.column_stack([np.cos(120 * T) * (1 + T), np.sin(120 * T)]),
     "zigzag": np.column_stack([40 * T, np.abs(30 * T % 1 - 0.5) * 4]),
-    "underline": np.column_stack([900 * T[::9], np.random.default_rng(0).normal(0, 0.6, 223)]),
+    "underline": np.column_stack([900 * T[::4], np.random.default_rng(0).normal(0, 0.6, 500)]),
     "noise": np.random.default_rng(0).uniform(0, 100, (200, 2)),
 }
 

@@ -60,11 +60,11 @@ def test_only_enrolment_makes_a_gallery(tmp_path, write):
 def test_other_files_and_versions_are_left_alone(gallery, tmp_path, write):
     (tmp_path / "notes.txt").write_text("mine " * 100)
     query(tmp_path / "other.db", "CREATE TABLE mine (a)")
-    query(gallery.path, "PRAGMA user_version = 3")
+    query(gallery.path, "PRAGMA user_version = 99")
     for name, cause in [
         ("notes.txt", "not a database"),
         ("other.db", "not a gallery"),
-        ("people.db", "version 3"),
+        ("people.db", "version 99"),
     ]:
         before = (tmp_path / name).read_bytes()
         with pytest.raises(DwidError, match=cause):

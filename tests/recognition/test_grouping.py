@@ -21,7 +21,7 @@ def test_documents_are_sorted_whatever_their_order(write):
 
 @pytest.mark.parametrize("count", [1, 2, 6])
 def test_one_writer_is_one_group(write, count):
-    assert list(dwid_tf.group(write(1, seed) for seed in range(count)).groups) == [1]
+    assert list(dwid_tf.group(write(2, seed) for seed in range(count)).groups) == [1]
 
 
 def test_ink_without_a_reference_is_grouped_and_says_so(write):

@@ -23,7 +23,7 @@ ALTERED = {
 
 @pytest.mark.parametrize("name", ALTERED)
 def test_it_is_ranked_but_nobody_is_named(gallery, write, name):
-    known, own, stranger = (ALTERED[name](write(*each)) for each in [(2, 0), (2, 1), (4, 0)])
+    known, own, stranger = (ALTERED[name](write(*each)) for each in [(2, 0), (2, 2), (4, 0)])
     enrolment = gallery.enroll("c", known)
     assert enrolment.unfamiliar == ("c",)
     assert "dwid calibrate" in enrolment.advice

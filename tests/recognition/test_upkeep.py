@@ -44,15 +44,12 @@ def test_a_refused_change_leaves_the_gallery_as_it_was(gallery):
 
 
 def test_a_former_name_stays_nowhere(gallery, write):
-    gallery.rename("a", "a-former-name")
+    sample = gallery.enroll("a-former-name", replace(write(2), writer="a-former-name")).samples[0]
     with closing(sqlite3.connect(gallery.path)) as database:
-        with database:  # as earlier releases stored it
-            named = dwid_tf.to_inkml(replace(write(0), writer="a-former-name"))
-            database.execute("UPDATE samples SET ink = ? WHERE id = 1", [zlib.compress(named)])
         gallery.rename("a-former-name", "c")
         inks = [zlib.decompress(ink) for (ink,) in database.execute("SELECT ink FROM samples")]
     assert b"a-former-name" not in b"".join([gallery.path.read_bytes(), *inks])
-    np.testing.assert_array_equal(gallery.ink(1).xy, write(0).xy)
+    np.testing.assert_array_equal(gallery.ink(sample).xy, write(2).xy)
 
 
 def test_enrolment_doubts_the_wrong_name_before_anything_is_stored(gallery, write):

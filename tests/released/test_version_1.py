@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import tarfile
+import zlib
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -105,8 +106,10 @@ def test_a_read_only_gallery_answers_and_stays_as_it_is(old, write, monkeypatch)
     assert gallery.path.read_bytes() == before
 
 
-def test_stored_ink_loses_the_y_axis_that_it_was_always_said_to_have(old):
+def test_stored_ink_loses_its_writers_name_and_the_y_axis_that_it_was_said_to_have(old):
     assert Gallery(old / "spdf.db").ink(1).declared is None
+    inks = [zlib.decompress(ink) for (ink,) in run(old / "spdf.db", "SELECT ink FROM samples")]
+    assert b"annotation" not in b"".join(inks)
 
 
 def test_a_gallery_of_version_2_is_derived_again_and_keeps_its_samples(tmp_path, write):

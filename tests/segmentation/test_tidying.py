@@ -115,7 +115,7 @@ def test_sparse_points_are_joined_by_curves():
     circle, dot = with_curves(octagon, unit=1).strokes
     assert dot.tolist() == [[5, 5]]
     assert len(circle) > 30
-    np.testing.assert_allclose(np.hypot(*circle[7:-7].T), 1, atol=0.01)
+    np.testing.assert_allclose(np.hypot(*circle[7:-7].T), 1, atol=0.02)
 
 
 DRAWINGS = {

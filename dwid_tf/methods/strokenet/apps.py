@@ -65,7 +65,7 @@ def _simplified(paths: np.ndarray, is_start: Mask, draw: np.random.Generator) ->
     after = np.minimum(after + 1, paths.shape[1] - 1)
     t = (np.arange(paths.shape[1]) - before) / np.maximum(after - before, 1)
     chords = np.where(_at(is_start, after), 0, _at(paths, after) - _at(paths, before))
-    # The same cubics as `tidying.sampling.with_curves` draws.
+    # A cubic whose ends point halfway between its own chord and the neighbouring one.
     directions = np.sign(chords)
     neighbours = (_at(directions, np.maximum(before - 1, 0)), _at(directions, after))
     out, into = ((each != 0) * (np.abs(chords) * each - chords) / 2 for each in neighbours)

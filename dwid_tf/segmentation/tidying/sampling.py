@@ -13,6 +13,7 @@ _MAX_NOISE = 0.1  # in stroke heights; a wider zigzag is the writing itself, spa
 _SPARSE_STEP = 0.42  # in stroke heights
 _FILLED_STEP = 0.15
 _MAX_PARTS = 8
+_MAX_TANGENT = 1.5  # over its step
 
 
 def without_noise(ink: Ink) -> Ink:
@@ -34,28 +35,33 @@ def without_noise(ink: Ink) -> Ink:
         best, smoother = smoother, smoothest
     if not 0 < np.hypot(*(best.xy - moving.xy).T).mean() < _MAX_NOISE * stroke_height(best):
         return ink
-    return replace(ink, xy=best.xy[is_new.cumsum() - 1])
+    # Repeated points would hide the noise from that search. But they show where the pen was slow,
+    # which keeps corners sharp, so the same smoothing is now done with them.
+    for doubling in range(int(np.log2(reach * len(ink.xy) / len(moving.xy)))):
+        ink = _smoothed(ink, 2**doubling)
+    return ink
 
 
 def with_curves(ink: Ink, unit: float) -> Ink:
     """If the points are far apart for writing of this height, add some on a curve through them.
 
-    Each step becomes a cubic whose ends point along the sum of the neighbouring steps' directions.
-    That sum vanishes where the pen turns back, so cusps stay sharp.
+    The curve is a Catmull-Rom spline: its tangent at a point is the mean of the steps on either
+    side. Tangents are limited, or else a short step beside a long one would loop.
     """
     lengths = ink.step_lengths
     if np.square(lengths).sum() <= _SPARSE_STEP * unit * lengths.sum():
         return ink
-    arriving = ink.steps / (lengths[:, None] + 1e-300)
-    leaving = np.roll(arriving, -1, axis=0)
-    neighbours = (lengths > 0).astype(int) + (np.roll(lengths, -1) > 0)
-    tangents = (arriving + leaving) / np.maximum(neighbours, 1)[:, None]
+    tangents = (ink.steps + np.roll(ink.steps, -1, axis=0)) / 2
+    sizes = np.hypot(*tangents.T) + 1e-100
 
     parts = np.clip(np.ceil(lengths / (_FILLED_STEP * unit)), 1, _MAX_PARTS).astype(np.intp)
     end = np.repeat(np.arange(len(parts)), parts)
     share = (np.arange(len(end)) - starts_of(parts)[end] + 1) / parts[end]
     t, chord = share[:, None], ink.steps[end]
-    out, into = (lengths[end, None] * tangents[at] - chord for at in (end - 1, end))
+    out, into = (
+        tangents[at] * np.minimum(_MAX_TANGENT * lengths[end] / sizes[at], 1)[:, None] - chord
+        for at in (end - 1, end)
+    )
     xy = ink.xy[end] - (1 - t) * chord + t * (1 - t) * ((1 - t) * out - t * into)
     channels = {
         name: np.interp(end - 1 + share, np.arange(len(values)), values)
