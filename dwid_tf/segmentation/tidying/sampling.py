@@ -8,7 +8,8 @@ from dwid_tf.ink.ink import Floats, Ink, starts_of
 from dwid_tf.segmentation.heights import stroke_height
 
 _MIN_SHORTENING = 0.01  # a path that smoothing shortens by less has no noise worth removing
-_MAX_REACH = 64  # points
+_MAX_PASSES = 6  # each reaches twice as far as the last
+_DWELL = 1.25  # repeated points gather at corners, so they count for a little more
 _MAX_NOISE = 0.1  # in stroke heights; a wider zigzag is the writing itself, sparsely sampled
 _SPARSE_STEP = 0.42  # in stroke heights
 _FILLED_STEP = 0.15
@@ -26,19 +27,18 @@ def without_noise(ink: Ink) -> Ink:
     is_new = ink.step_lengths > 0
     is_new[ink.stroke_starts] = True
     moving = ink.select(np.flatnonzero(is_new))
-    best, reach = moving, 1
-    smoother = _smoothed(moving, reach)
-    while (gain := _shortening(best, smoother)) > _MIN_SHORTENING and reach < _MAX_REACH:
-        smoothest = _smoothed(smoother, reach := 2 * reach)
+    best, smoother, passes = moving, _smoothed(moving, 1), 0
+    while (gain := _shortening(best, smoother)) > _MIN_SHORTENING and passes < _MAX_PASSES:
+        smoothest = _smoothed(smoother, 2 ** (passes + 1))
         if _shortening(smoother, smoothest) > gain:
             break
-        best, smoother = smoother, smoothest
+        best, smoother, passes = smoother, smoothest, passes + 1
     if not 0 < np.hypot(*(best.xy - moving.xy).T).mean() < _MAX_NOISE * stroke_height(best):
         return ink
     # Repeated points would hide the noise from that search. But they show where the pen was slow,
     # which keeps corners sharp, so the same smoothing is now done with them.
-    for doubling in range(int(np.log2(reach * len(ink.xy) / len(moving.xy)))):
-        ink = _smoothed(ink, 2**doubling)
+    for number in range(passes + round(np.log2(_DWELL * len(ink.xy) / len(moving.xy)))):
+        ink = _smoothed(ink, 2**number)
     return ink
 
 
