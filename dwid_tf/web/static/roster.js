@@ -5,7 +5,7 @@ import { $, element } from "./dom.js";
 import { figure } from "./drawing.js";
 import { counted, tidied } from "./words.js";
 
-export const ENOUGH_LETTERS = 100; // about four lines
+export const ENOUGH_LETTERS = 200; // about eight lines: see docs/results.md
 const MAX_SUGGESTED = 2000;
 
 class Roster extends EventTarget {
