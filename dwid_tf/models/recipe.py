@@ -50,9 +50,6 @@ class CnnRecipe(Settings):
 class StrokeNetRecipe(Settings):
     """StrokeNet's size, input and loss."""
 
-    size: str = setting(
-        "small", "StrokeNet: the large one suits hundreds of writers.", choices=("small", "large")
-    )
     dynamics: tuple[str, ...] = setting(
         (), f"StrokeNet: channels to use beside shape, of {', '.join(CHANNELS)}."
     )
@@ -63,6 +60,9 @@ class StrokeNetRecipe(Settings):
         False, "StrokeNet: train on mirrored, turned and reversed ink too, as further writers."
     )
     margin: float = setting(0.1, "StrokeNet: the loss's margin, as a cosine.", within=(0, 1))
+    size: str = setting(
+        "small", "StrokeNet: the large one suits hundreds of writers.", choices=("small", "large")
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -32,6 +32,9 @@ _MARGIN = 2  # the trials accept only one over this of the stated rate
 _CONVINCING_WRITERS = 50  # half as many may hide look-alikes, so they need twice the ratio
 _SITE_DOUBT = 0.5  # in log10, over the number of writers, since few say little of their site
 _LEAST_THRESHOLD = 1.5  # with much ink the fit allows less, but look-alikes then score higher too
+# A small reference may hold no look-alikes, whose scores grow with the amount of ink. So past these
+# letters, the floor rises by this much for each tenfold: in full for 50 writers, and not for 150.
+_PLENTY, _PLENTY_DOUBT = 50.0, 3.0
 _MAX_CAUTION = 1.0  # past Markov's bound, or one person under two names would silence a gallery
 
 
@@ -67,8 +70,12 @@ class Calibration:
         ratios = evidence @ self.weights
         return np.maximum(ratios, self.damping * ratios)
 
-    def threshold(self, evidence: Floats, writers: int) -> Floats:
-        """(...) the ratio from which the best of so many writers is named, at `DEFAULT_RATE`."""
+    def threshold(self, evidence: Floats, writers: int, letters: Floats | float = 0.0) -> Floats:
+        """(...) the ratio from which the best of so many writers is named, at `DEFAULT_RATE`.
+
+        Args:
+            letters: (...) 1 / (1 / n + 1 / m), for n questioned letters and m known ones.
+        """
         tried = min(writers, self.largest)
         fitted = _circumstances(evidence, tried) @ self.threshold_weights
         # Past the sizes that were tried, it rises as the bound does.
@@ -76,6 +83,8 @@ class Calibration:
         bound = np.log10(writers / DEFAULT_RATE)
         # A handful of writers may happen to be all unalike, so they cannot argue the bound away.
         least = np.interp(self.writers, (0, _CONVINCING_WRITERS / 2), (bound, _LEAST_THRESHOLD))
+        doubt = np.interp(self.writers / _CONVINCING_WRITERS, (1, 3), (_PLENTY_DOUBT, 0))
+        least = np.minimum(least + doubt * np.log10(np.maximum(letters / _PLENTY, 1)), bound)
         return needed.clip(least, bound + _MAX_CAUTION)
 
 

@@ -152,7 +152,9 @@ class _Method:
                 scores[writers] = np.where(is_referenced[writers], ratios, muted(ratios))
                 # Where kinds overlap, a stranger meets the writers of each.
                 overlap = np.log10(max(is_referenced.sum() / len(members), 1))
-                thresholds[writers] = calibration.threshold(evidence, len(members)) + overlap
+                letters = 1 / (1 / piece.letters + 1 / self._letters[writers])
+                needed = calibration.threshold(evidence, len(members), letters)
+                thresholds[writers] = needed + overlap
         # A writer of another script may score well by chance, so those come last.
         scores[is_foreign] += scores[np.isfinite(scores) & ~is_foreign].min(initial=1) - 1
         return Opinion(scores, is_referenced, thresholds, bool((remoteness <= 1).any()))

@@ -142,8 +142,8 @@ def self_calibrated(references: References, roster: Roster) -> dict[str, Populat
         comparer = parent.comparer.prepared_for(writers)
         tried = list(gallery_trials(comparer, writers))
         try:
-            # They count for half, since the same writers have shaped the comparer.
-            calibration = calibrate(comparer, tried, len(writers) / 2)
+            # They count for a third, since the same writers have shaped the comparer.
+            calibration = calibrate(comparer, tried, len(writers) / 3)
         except DwidError as error:  # an enrolment must not fail for it
             _log.warning("the gallery cannot be its own reference, since %s", error)
             continue

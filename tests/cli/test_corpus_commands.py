@@ -23,6 +23,7 @@ def test_inspect_reports_good_files_then_fails_for_bad_ones(dwid, here, page):
     (here / "$a^$.inkml").write_bytes(to_inkml(page))
     out, err = dwid("inspect", "absent.xml", "$a^$.inkml", "--json", "--plot=a.png", status=1)
     assert json.loads(out) == {
+        "tidied": [],
         "file": "$a^$.inkml",
         "writer": "synthetic-01",
         "strokes": len(page.strokes),

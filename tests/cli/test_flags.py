@@ -29,7 +29,7 @@ def here(tmp_path, monkeypatch):
         (f"{TRAIN} --dynamics=time --dynamics=pressure", "--dynamics is given more than once"),
         ("inspect --nojson=1 a", "does not take an argument"),
         ("gallery list --gallery=g --output=o", "--output does not apply to dwid gallery list"),
-        ("gallery remove --gallery=g --writer=A --json", "--json does not apply"),
+        ("gallery rebuild --gallery=g --json", "--json does not apply"),
         ("gallery export --gallery=g --output=o --model=spdf", "--model does not apply"),
         ("gallery rebuild --gallery=g --writer=A", "--writer does not apply"),
         ("identify --gallery=g --pooling=probability a", "--pooling does not apply to a gallery"),

@@ -108,3 +108,13 @@ def test_stored_references_score_as_before_and_are_checked(references, people):
         for damaged in (arrays[name][1:], arrays[name] * np.nan):
             with pytest.raises(ValueError, match=r"finite|size|covariances"):
                 references_from_arrays(arrays | {name: damaged})
+
+
+def test_a_small_reference_asks_more_of_plentiful_ink():
+    def needed(writers, letters):
+        calibration = Calibration(np.ones(2), np.zeros(2), largest=20, writers=writers)
+        return float(calibration.threshold(np.ones((1, 2)), 20, letters)[0])
+
+    assert needed(50, 30) == needed(50, 50) == needed(150, 500) == 1.5
+    assert needed(50, 100) == pytest.approx(1.5 + 3 * np.log10(2))
+    assert needed(50, 10_000) == pytest.approx(np.log10(20 / 0.01))
