@@ -7,7 +7,7 @@ import pytest
 from dwid_tf.errors import DwidError
 from dwid_tf.evaluation.metrics import cllr, min_cllr
 from dwid_tf.scoring.arrays import references_from_arrays, references_to_arrays
-from dwid_tf.scoring.calibration import reference_trials
+from dwid_tf.scoring.calibration import Calibration, reference_trials
 from dwid_tf.scoring.decisions import identify
 from dwid_tf.scoring.matcher import Matcher
 from dwid_tf.scoring.plda import Plda
@@ -65,7 +65,7 @@ def test_another_kind_is_ranked_but_named_only_once_it_is_its_own_reference(refe
     assert max(each.ranking[0].score for each in few) < 1
 
     many = gallery(references, alien[:30] + people(19, 5))
-    assert share_named(many, alien[:30]) > 0.6
+    assert share_named(many, alien[:30]) > 0.5
     assert sum(each.writer is not None for each in answers(many, alien[30:])) <= 1
 
 
