@@ -56,7 +56,7 @@ def fresh_letters(lines: Sequence[Line]) -> Floats:
     seen: set[bytes] = set()
     letters = []
     for line in lines:
-        ink, fresh, repeats = line.ink, 0.0, False
+        ink, fresh, repeats = line.given, 0.0, False
         lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
         shapes = np.rint(_COPY_LEVELS * ink.steps / (lengths[ink.stroke_of_point, None] + 1e-12))
         strokes = np.split(shapes.astype(np.int16), ink.stroke_starts[1:])

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from dwid_tf.ink.ink import Floats, Ink, starts_of
+from dwid_tf.ink.ink import Floats, starts_of
 from dwid_tf.methods.screening import Screening, fresh_letters, scribbled_share
 from dwid_tf.scoring.copies import Skeleton, copied_lines
 from dwid_tf.scoring.templates import Templates
@@ -81,7 +81,7 @@ def specimens(
 ) -> Iterator[Specimen]:
     """The specimen of each document's lines, in order."""
     for lines, rows in in_batches(embed, documents):
-        templates, digests = Templates(rows, fresh_letters(lines)), [digest(x.given) for x in lines]
+        templates, digests = Templates(rows, fresh_letters(lines)), list(map(digest, lines))
         scribbled = np.array([scribbled_share(line) for line in lines])
         skeletons = tuple(map(Skeleton.of, lines))
         whole = Specimen(templates, tuple(digests), scribbled, min_letters, skeletons)
@@ -124,8 +124,9 @@ def in_batches(
         yield from zip(batch, np.split(rows, starts_of(list(map(len, batch)))[1:]), strict=True)
 
 
-def digest(ink: Ink) -> bytes:
+def digest(line: Line) -> bytes:
     """Equal for copies of the same ink, in whatever file, unit and place."""
+    ink = line.given
     directions = np.sign(np.round(ink.steps / np.abs(ink.steps).max(initial=1e-300), 9))
     content = directions.astype(np.int8).tobytes() + ink.stroke_starts.astype("<i8").tobytes()
     return hashlib.sha256(content).digest()[:DIGEST_BYTES]

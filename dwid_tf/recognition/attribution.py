@@ -39,7 +39,7 @@ def attribute_with(
         verdicts = judge(writing) if judge else attribute_lines(method, writing.templates)
     found = dict(zip(writing.digests, verdicts, strict=True))
     return [
-        AttributedLine(line.box, line.strokes, *found.get(digest(line.ink), (None, None, None)))
+        AttributedLine(line.box, line.strokes, *found.get(digest(line), (None, None, None)))
         for line in lines
     ]
 

@@ -13,6 +13,7 @@ from dwid_tf.recognition.documents import Document, short_titles
 from dwid_tf.recognition.pages import Element, text
 from dwid_tf.segmentation import Line, Segmentation, segment
 from dwid_tf.segmentation.resampling import resample
+from dwid_tf.support.notes import collected_notes
 from dwid_tf.support.progress import map_files
 
 _UNIT = 200  # a line's height, in the whole numbers that paths are written in
@@ -62,7 +63,8 @@ class Figures:
 
 def _drawing(job: _Job) -> str:
     """The lines at one height, numbered from 1."""
-    found = {digest(line.ink): line for ink in job.load() for line in segment(ink, job.settings)}
+    with collected_notes():  # they were given when the ink was first read
+        found = {digest(line): line for ink in job.load() for line in segment(ink, job.settings)}
     if not found.keys() >= set(job.digests.values()):
         return "<p>The file has changed since it was read.</p>"
     lines = {number: found[each] for number, each in job.digests.items()}

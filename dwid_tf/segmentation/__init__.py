@@ -103,7 +103,7 @@ def segment(ink: Ink, settings: Segmentation = Segmentation()) -> list[Line]:
     """Tidy a document, note what that took, and cut each line up. Dots alone give no line."""
     page = tidy(ink)
     for message in page.notes:
-        note(message, ink.source)
+        note(message, f"{ink.source} [{ink.part}]" if ink.source and ink.part else ink.source)
     return cut_lines(ink, page, settings)
 
 

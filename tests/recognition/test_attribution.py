@@ -53,3 +53,11 @@ def test_the_command_draws_each_hand_in_its_colour(board, gallery, dwid, tmp_pat
         assert (pixels == colour).all(axis=1).any()
     assert "3 hands" in dwid("attribute", file)[0]
     assert "exists already" in dwid("attribute", file, f"--plot={plot}", status=1)[1]
+
+
+def test_a_page_on_its_side_is_attributed_as_it_is_upright(board):
+    sideways = replace(board, xy=board.xy[:, ::-1] * (1, -1))
+    turned, upright = (
+        [(x.hand, x.strokes) for x in dwid_tf.attribute(i)] for i in (sideways, board)
+    )
+    assert turned == upright

@@ -87,6 +87,12 @@ def tidy(given: Ink) -> TidyPage:
     return TidyPage([_finished(line, unit) for line in lines], flipped, turn, notes)
 
 
+def upright(given: Ink) -> Ink:
+    """All of the ink, turned as `tidy` turns it, for a picture."""
+    page = tidy(given)
+    return rotated(given, page.turn, page.flipped)
+
+
 def rotated(ink: Ink, angle: float, flipped: bool = False) -> Ink:
     """The ink with y reversed or not, and then turned clockwise. That keeps the writer's slant."""
     if not (angle or flipped):
