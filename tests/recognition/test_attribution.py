@@ -57,7 +57,5 @@ def test_the_command_draws_each_hand_in_its_colour(board, gallery, dwid, tmp_pat
 
 def test_a_page_on_its_side_is_attributed_as_it_is_upright(board):
     sideways = replace(board, xy=board.xy[:, ::-1] * (1, -1))
-    turned, upright = (
-        [(x.hand, x.strokes) for x in dwid_tf.attribute(i)] for i in (sideways, board)
-    )
-    assert turned == upright
+    turned, upright = dwid_tf.attribute(sideways), dwid_tf.attribute(board)
+    assert [(x.hand, x.strokes) for x in turned] == [(x.hand, x.strokes) for x in upright]
