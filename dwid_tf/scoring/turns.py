@@ -18,7 +18,7 @@ from dwid_tf.scoring.templates import Pooled, Templates, Writer
 _SITE_LETTERS = 25.0
 # Lines are joined from the first ratio up, which is high because writers who share a page also
 # share a pen. That may split one writer's page, so it is whole unless two hands fall to the second.
-_SAME_HAND, _TWO_HANDS = 2.0, 0.5
+_SAME_HAND, _TWO_HANDS = 3.0, 1.0
 _ALONE = 1.1  # what a line that is a hand by itself must score to join another
 _ROUNDS = 2
 
