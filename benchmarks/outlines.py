@@ -16,7 +16,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from dwid_tf.segmentation.spikes import remove_spikes
 
 from dwid_tf import Ink
 from dwid_tf.evaluation.open_sets import Query, open_set
@@ -32,6 +31,7 @@ from dwid_tf.methods.specimens import Specimen
 from dwid_tf.recognition.labelled import by_writer
 from dwid_tf.scoring.calibration import DEFAULT_RATE
 from dwid_tf.segmentation.heights import stroke_height
+from dwid_tf.segmentation.tidying.spikes import remove_spikes
 
 MANIFESTS = ("iam-pages", "chinese", "poh-wide")
 # In stroke heights. Real exports from OneNote and an iPad have about 0.2 and 0.15.

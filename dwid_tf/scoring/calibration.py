@@ -84,8 +84,8 @@ class Calibration:
         # A handful of writers may happen to be all unalike, so they cannot argue the bound away.
         least = np.interp(self.writers, (0, _CONVINCING_WRITERS / 2), (bound, _LEAST_THRESHOLD))
         doubt = np.interp(self.writers / _CONVINCING_WRITERS, (1, 3), (_PLENTY_DOUBT, 0))
-        least = np.minimum(least + doubt * np.log10(np.maximum(letters / _PLENTY, 1)), bound)
-        return needed.clip(least, bound + _MAX_CAUTION)
+        floor = np.minimum(least + doubt * np.log10(np.maximum(letters / _PLENTY, 1)), bound)
+        return needed.clip(floor, bound + _MAX_CAUTION)
 
 
 class Trial(NamedTuple):
