@@ -21,7 +21,7 @@ from dwid_tf.models.folder import BUNDLED
 from dwid_tf.recognition.fitting import Corpus, fit_references, save_references
 
 # So that the demo, and anyone who tries the product on its synthetic ink, gets answers.
-SYNTHETIC = {"writers": 100, "pages": 6, "first": 1000}
+SYNTHETIC = {"writers": 160, "pages": 6, "first": 1000}
 
 
 def held_out(samples: list[Sample], site: str) -> list[Sample]:
