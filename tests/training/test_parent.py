@@ -32,7 +32,7 @@ def test_a_cnn_starts_with_its_parents_features(workspace, model):
 def test_new_dynamics_start_without_effect(workspace):
     recipe = Recipe(batch_size=32, strokenet=StrokeNetRecipe(("pressure",)))
     network, points = initialised(workspace, "bundled", recipe)
-    plain = StrokeNet(1)
+    plain = StrokeNet(1, StrokeNetRecipe(size="large"))
     weights = ModelFiles.read(BUNDLED).weights() | {"classifier.kernel": np.ones(192)}
     load_plain_weights(plain, weights.values())
     ours = network.embed(window_features(points, ("pressure",))) * network.hidden[-1].deviations()
