@@ -32,6 +32,7 @@ IDENTIFICATIONS_PER_ENROLMENT = 4
 
 Call = tuple[str, bytes]  # the route and the body
 Outcome = tuple[str, int, float]  # the route, the status and the seconds
+STAND_INS = 200  # the lines that the gallery is made from
 
 
 def as_the_pad_sends(ink: Ink) -> bytes:
@@ -91,10 +92,11 @@ def time_one_by_one(url: str, lines: Sequence[tuple[str, bytes]]) -> None:
 def main(manifest: Path) -> None:
     rows = read_manifest(manifest)[:LINES]
     inks = [read(row.path)[0] for row in rows]
-    bodies, fresh = list(map(as_the_pad_sends, inks)), count()
+    bodies, fresh = list(map(as_the_pad_sends, inks)), count(STAND_INS)
 
     def identify(number: int) -> Call:
-        return "identify", bodies[number % len(bodies)]
+        # From the end, since a line that is also enrolled is a replay, and takes far longer.
+        return "identify", bodies[-1 - number % (len(bodies) // 4)]
 
     def either(number: int) -> Call:
         if number % (IDENTIFICATIONS_PER_ENROLMENT + 1):
@@ -102,7 +104,7 @@ def main(manifest: Path) -> None:
         return f"enroll?writer={(line := next(fresh)) % WRITERS}", bodies[line]
 
     with tempfile.TemporaryDirectory() as folder:
-        gallery = stand_in_gallery(Path(folder, "people.db"), "bundled", inks[:200], WRITERS)
+        gallery = stand_in_gallery(Path(folder, "people.db"), "bundled", inks[:STAND_INS], WRITERS)
         with serving(gallery.path) as (url, server):
             time_one_by_one(
                 url, [(row.writer, body) for row, body in zip(rows, bodies, strict=True)]
