@@ -136,6 +136,11 @@ class Ink:
         """(points,) the lengths of `steps`."""
         return np.hypot(*self.steps.T)
 
+    @cached_property
+    def stroke_lengths(self) -> Floats:
+        """(strokes,) how far the pen travels in each."""
+        return np.add.reduceat(self.step_lengths, self.stroke_starts)
+
     def select(self, points: Indices, stroke_of_point: Indices | None = None) -> "Ink":
         """The ink at these points. A stroke starts wherever `stroke_of_point` changes."""
         strokes = self.stroke_of_point[points] if stroke_of_point is None else stroke_of_point

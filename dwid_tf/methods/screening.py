@@ -57,7 +57,7 @@ def fresh_letters(lines: Sequence[Line]) -> Floats:
     letters = []
     for line in lines:
         ink, fresh, repeats = line.given, 0.0, False
-        lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
+        lengths = ink.stroke_lengths
         shapes = np.rint(_COPY_LEVELS * ink.steps / (lengths[ink.stroke_of_point, None] + 1e-12))
         strokes = np.split(shapes.astype(np.int16), ink.stroke_starts[1:])
         for stroke, length in zip(strokes, lengths, strict=True):
@@ -74,7 +74,7 @@ def scribbled_share(line: Line) -> float:
     ink = line.ink
     if _alignment(ink) > _MAX_ALIGNMENT or min(_variety(ink, 0), _variety(ink, 1)) < _MIN_VARIETY:
         return 1.0
-    lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
+    lengths = ink.stroke_lengths
     extents = np.maximum.reduceat(ink.xy, ink.stroke_starts) - np.minimum.reduceat(
         ink.xy, ink.stroke_starts
     )

@@ -46,7 +46,7 @@ class Skeleton(NamedTuple):
         """Of this line."""
         ink, cuts = line.ink, 1 if len(line.ink.stroke_starts) >= SEED_STROKES else _CUTS
         count = cuts * _PARTS * _SAMPLES
-        lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
+        lengths = ink.stroke_lengths
         travel = ink.step_lengths.cumsum() + ink.stroke_of_point  # with a gap at each pen lift
         places = travel[ink.stroke_starts, None] + np.outer(lengths, np.arange(0.5, count) / count)
         points = np.interp(places, travel, ink.xy @ (1, 1j)) / line.stroke_height

@@ -32,5 +32,4 @@ def segment_starts(ink: Ink, spacing: float) -> Indices:
     around = np.lib.stride_tricks.sliding_window_view(np.pad(bending, _K), 2 * _K + 1)
     is_corner = (around.argmax(axis=1) == _K) & (bending >= _MIN_BENDING)
     corners = np.rint(np.round(positions[is_corner], 6)).astype(np.intp)
-    stroke_ends = np.append(ink.stroke_starts[1:], len(ink.xy)) - 1
-    return np.union1d(ink.stroke_starts, np.setdiff1d(corners, stroke_ends))
+    return np.union1d(ink.stroke_starts, np.setdiff1d(corners, ink.stroke_ends))

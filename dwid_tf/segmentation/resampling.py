@@ -15,7 +15,7 @@ def resample(ink: Ink, spacing: float) -> tuple[Ink, Floats]:
     Returns:
         The new ink, and each new point's position among the old ones as a fractional index.
     """
-    lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts)
+    lengths = ink.stroke_lengths
     spacing = max(spacing, lengths.sum() / (_MAX_SAMPLES_PER_POINT * len(ink.xy)))
     intervals = np.where(lengths > 0, np.maximum(np.rint(lengths / spacing), 1), 0).astype(np.intp)
     starts = starts_of(intervals + 1)

@@ -22,7 +22,7 @@ def measure(line: Line) -> tuple[dict[str, Floats], Mask]:
     ink = line.ink
     channels = {name: ink.channels[name] for name in CHANNELS if np.ptp(ink.channels.get(name, 0))}
     point, first = np.arange(len(ink.xy)), ink.stroke_starts[ink.stroke_of_point]
-    last = np.append(ink.stroke_starts[1:], len(point))[ink.stroke_of_point] - 1
+    last = ink.stroke_ends[ink.stroke_of_point]
     start, stop = np.maximum(point - _BEFORE, first), np.minimum(point + _AFTER, last)
 
     across, down = (ink.xy[stop] - ink.xy[start]).T

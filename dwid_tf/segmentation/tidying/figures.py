@@ -39,7 +39,7 @@ def is_drawn(ink: Ink) -> Mask:
         drawn, before = drawn | _is_large_and_plain(ink, unit), drawn
         if np.array_equal(drawn, before):
             break
-    lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts) / unit
+    lengths = ink.stroke_lengths / unit
     if drawn.sum() <= _FLOURISHES and lengths[~drawn].sum() < _MIN_WRITING:
         return np.zeros_like(drawn)
     drawn |= _is_part_of_drawing(ink, unit, drawn, lengths)
@@ -61,7 +61,7 @@ def is_label(line: Ink, unit: float, drawing: Ink) -> bool:
 
 
 def _is_large_and_plain(ink: Ink, unit: float) -> Mask:
-    lengths = np.add.reduceat(ink.step_lengths, ink.stroke_starts) / unit
+    lengths = ink.stroke_lengths / unit
     low, high = (each.reduceat(ink.xy, ink.stroke_starts) for each in (np.minimum, np.maximum))
     extents = np.hypot(*(high - low).T) / unit
     is_ruled = extents > _MIN_EXTENT
